@@ -1,0 +1,1 @@
+"""One interface over TensorRT, torch and ONNX Runtime."""

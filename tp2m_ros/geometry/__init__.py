@@ -1,0 +1,1 @@
+"""Cameras, crops, rotations, transforms and meshes."""

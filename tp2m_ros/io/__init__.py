@@ -1,0 +1,1 @@
+"""Images, bags, results, overlays and message contents."""

@@ -1,0 +1,1 @@
+"""The stages from an image to posed objects."""

@@ -1,0 +1,1 @@
+"""Training shapes and the renderer."""
