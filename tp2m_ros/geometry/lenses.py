@@ -29,6 +29,11 @@ class Lens:
     coefficients: tuple[float, ...] = ()
 
     @property
+    def description(self) -> tuple[str, tuple[float, ...]]:
+        """`CameraInfo`'s `distortion_model` and `d`: what `lens_from_model` takes."""
+        return "plumb_bob", (0.0,) * 5
+
+    @property
     def max_angle(self) -> float:
         """The widest angle from the optical axis, in radians, for which the model holds."""
         return float(np.arctan(FAR_OUTSIDE))
@@ -92,6 +97,10 @@ class EquidistantLens(_RadialLens):
 
     _widest_angle = np.radians(120)
 
+    @property
+    def description(self) -> tuple[str, tuple[float, ...]]:
+        return "equidistant", self.coefficients
+
     def _radius(self, angle: Array) -> Array:
         return np.asarray(angle * polyval(angle * angle, (1, *self.coefficients)))
 
@@ -104,6 +113,11 @@ class RationalLens(_RadialLens):
     """OpenCV's standard model: k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4, tau_x, tau_y."""
 
     _widest_angle = np.radians(85)
+
+    @property
+    def description(self) -> tuple[str, tuple[float, ...]]:
+        count = next(count for count in (5, 8, 14) if not any(self.coefficients[count:]))
+        return "plumb_bob" if count == 5 else "rational_polynomial", self.coefficients[:count]
 
     def _radius(self, angle: Array) -> Array:
         radius = np.tan(angle)

@@ -97,6 +97,12 @@ def depth_from_message(message: Any) -> Array:
     return depth
 
 
+def is_depth(message: Any) -> bool:
+    """Whether an `Image` or `CompressedImage` says that it holds depth. mono16 may be either, and counts as grey."""
+    described = message.format if hasattr(message, "format") else message.encoding
+    return described.startswith(("16UC1", "32FC1")) or "compressedDepth" in described
+
+
 def _pixels(message: Any, element: str, channels: int) -> Array:
     """(H, W, channels), without the rows' padding and in this machine's byte order."""
     dtype = np.dtype((">" if message.is_bigendian else "<") + element)

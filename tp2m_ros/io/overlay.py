@@ -1,0 +1,144 @@
+"""Objects drawn over their image: a shaded mesh, the wireframe, the axes and a label."""
+
+from collections.abc import Mapping, Sequence
+
+import cv2
+import numpy as np
+
+from tp2m_ros.arrays import Array
+from tp2m_ros.geometry.camera import Camera
+from tp2m_ros.geometry.rotations import transformed
+from tp2m_ros.io.colours import colour_of
+from tp2m_ros.io.results import named
+from tp2m_ros.io.shading import rasterize, vertex_brightness
+from tp2m_ros.perception.objects import PerceivedObject
+
+Colour = tuple[int, int, int]
+
+MESH_OPACITY = 0.68
+AXIS_LENGTH = 0.22  # in diagonals of the object's box
+AXIS_COLOURS = ((255, 64, 64), (64, 224, 64), (72, 112, 255))
+WHITE, INK = (255, 255, 255), (17, 24, 39)
+
+_PLAIN_SIDE = 800  # Strokes are sized for an image this wide, and grow with a wider one.
+_MAX_SUPERSAMPLED_PIXELS = 250_000
+_CURVE_POINTS = 9  # A lens bends straight edges.
+_SUBPIXEL_BITS = 4
+_FONT = cv2.FONT_HERSHEY_DUPLEX
+
+
+def draw_overlay(
+    rgb: Array, camera: Camera, objects: Sequence[PerceivedObject] | Mapping[str, PerceivedObject]
+) -> Array:
+    """A copy of `rgb` with the objects on it. A mapping gives their names; otherwise they are numbered by category."""
+    camera.check_image(rgb)
+    by_name = objects if isinstance(objects, Mapping) else named(objects)
+    far_to_near = sorted(by_name.items(), key=lambda item: -_distance(item[1]))
+    canvas = _Canvas(rgb.copy(), camera)
+    for name, each in far_to_near:
+        if each.mesh is not None:
+            canvas.mesh(transformed(each.camera_from_object, each.mesh.vertices), each.mesh.faces, colour_of(name))
+        _draw_wireframe(canvas, each, colour_of(name))
+        _draw_axes(canvas, each)
+    for name, each in far_to_near:
+        canvas.label(f"{name}  {_distance(each):.1f} m", each.detection.box_xyxy, colour_of(name))
+    return canvas.image
+
+
+def _distance(perceived: PerceivedObject) -> float:
+    return float(np.linalg.norm(perceived.camera_from_object[:3, 3]))
+
+
+def _draw_wireframe(canvas: "_Canvas", perceived: PerceivedObject, colour: Colour) -> None:
+    """Points that were found in the image are filled, and those that the model implies are rings."""
+    wireframe = perceived.wireframe
+    points = transformed(perceived.camera_from_object, wireframe.points)
+    canvas.lines(points[wireframe.edges], colour if perceived.mesh is None else WHITE, 1)
+    canvas.dots(points[~wireframe.visible], INK, WHITE, 2.2)
+    canvas.dots(points[wireframe.visible], WHITE, INK, 3.4)
+
+
+def _draw_axes(canvas: "_Canvas", perceived: PerceivedObject) -> None:
+    origin = perceived.camera_from_object[:3, 3]
+    tips = transformed(perceived.camera_from_object, np.eye(3) * AXIS_LENGTH * np.linalg.norm(perceived.size))
+    for axis in np.argsort(-tips[:, 2]):
+        canvas.lines(np.array([[origin, tips[axis]]]), AXIS_COLOURS[axis], 2)
+
+
+class _Canvas:
+    """Draws things that are given in the camera's frame. Widths are in pixels of an image `_PLAIN_SIDE` wide."""
+
+    def __init__(self, image: Array, camera: Camera) -> None:
+        self.image = image
+        self._camera = camera
+        self._size = np.array([camera.width, camera.height])
+        self._zoom = max(self._size.max() / _PLAIN_SIDE, 1.0)
+        self._labelled: list[tuple[int, int, int, int]] = []
+
+    def mesh(self, points: Array, faces: Array, colour: Colour) -> None:
+        pixels, near_image = self._project(points)
+        brightness = vertex_brightness(points, faces)
+        if not near_image.all():
+            faces = faces[near_image[faces].all(axis=1)]
+        if not len(faces):
+            return
+        first = np.clip(np.floor(pixels[near_image].min(axis=0)), 0, self._size).astype(int)
+        end = np.clip(np.ceil(pixels[near_image].max(axis=0)) + 1, 0, self._size).astype(int)
+        width, height = end - first
+        if not width * height:
+            return
+        fine = 2 if width * height <= _MAX_SUPERSAMPLED_PIXELS else 1
+        nearness = 1 / np.maximum(np.linalg.norm(points, axis=1), 1e-9)
+        lit = rasterize((pixels - first + 0.5) * fine - 0.5, nearness, brightness, faces, width * fine, height * fine)
+        window = self.image[first[1] : end[1], first[0] : end[0]]
+        window[:] = _blended(window, lit, colour)
+
+    def lines(self, segments: Array, colour: Colour, width: int) -> None:
+        """(N, 2, 3) segments, over a dark edge that keeps them legible on any ground."""
+        along = np.linspace(0, 1, _CURVE_POINTS)[:, None]
+        pixels, near_image = self._project(segments[:, :1] * (1 - along) + segments[:, 1:] * along)
+        curves = [_fixed_point(curve[kept]) for curve, kept in zip(pixels, near_image, strict=True)]
+        for ink, stroke in ((INK, width + 1), (colour, width)):
+            cv2.polylines(self.image, curves, False, ink, round(stroke * self._zoom), cv2.LINE_AA, _SUBPIXEL_BITS)
+
+    def dots(self, points: Array, fill: Colour, edge: Colour, radius: float) -> None:
+        pixels, near_image = self._project(points)
+        for centre in _fixed_point(pixels[near_image]).tolist():
+            for ink, reach in ((edge, radius + 1), (fill, radius)):
+                size = round(reach * self._zoom * 2**_SUBPIXEL_BITS)
+                cv2.circle(self.image, centre, size, ink, cv2.FILLED, cv2.LINE_AA, _SUBPIXEL_BITS)
+
+    def label(self, text: str, box_xyxy: Sequence[float], colour: Colour) -> None:
+        """A tag above the box's left corner, kept inside the image and moved below any tag that it would cover."""
+        scale, stroke, margin = 0.5 * self._zoom, round(self._zoom), round(6 * self._zoom)
+        (text_width, text_height), _ = cv2.getTextSize(text, _FONT, scale, stroke)
+        tag = np.array([text_width, text_height]) + 2 * margin
+        x, y = np.maximum(np.minimum([box_xyxy[0], box_xyxy[1] - tag[1]], self._size - tag), 0).astype(int).tolist()
+        width, height = tag.tolist()
+        for top, left, right, bottom in sorted(self._labelled):
+            if x < right and left < x + width and y < bottom and top < y + height:
+                y = bottom + 2
+        self._labelled.append((y, x, x + width, y + height))
+        cv2.rectangle(self.image, (x, y), (x + width, y + height), colour, cv2.FILLED)
+        cv2.putText(self.image, text, (x + margin, y + height - margin - 1), _FONT, scale, INK, stroke, cv2.LINE_AA)
+
+    def _project(self, points: Array) -> tuple[Array, Array]:
+        """Pixels, and which of them are near enough to the image to draw with; the lens does not see the rest."""
+        pixels = self._camera.project(points)
+        return pixels, (np.abs(pixels - self._size / 2) < 2 * self._size.max()).all(axis=-1)
+
+
+def _blended(window: Array, lit: Array, colour: Colour) -> Array:
+    """`lit` may be finer than `window`: averaging it down smooths the outline."""
+    size = window.shape[1::-1]
+    opacity = cv2.resize((lit > 0) * np.float32(MESH_OPACITY), size, interpolation=cv2.INTER_AREA)
+    paint = cv2.resize(lit, size, interpolation=cv2.INTER_AREA)
+    channels = [
+        cv2.scaleAdd(paint, MESH_OPACITY * level, plane * (1 - opacity))
+        for plane, level in zip(cv2.split(window), colour, strict=True)
+    ]
+    return cv2.convertScaleAbs(cv2.merge(channels))
+
+
+def _fixed_point(pixels: Array) -> Array:
+    return np.asarray(np.round(pixels * 2**_SUBPIXEL_BITS), np.int32)

@@ -1,0 +1,29 @@
+"""One image of a photo, video or bag, with what was recorded beside it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from tp2m_ros.geometry.camera import Camera
+from tp2m_ros.perception.objects import Frame
+
+DEFAULT_FRAME_ID = "camera_optical_frame"
+
+CameraOfSize = Callable[[int, int], Camera]
+"""Gives the camera of an image of this width and height."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    name: str
+    """The photo's file name, or the frame's number."""
+    stamp_ns: int
+    load: Callable[[], Frame]
+    """Decodes the image. It raises `InputError` for a bad one, and the shots after it can still be read."""
+    frame_id: str = DEFAULT_FRAME_ID
+    transforms: tuple[Any, ...] = ()
+    """The `TransformStamped` messages since the last shot. They run ahead of it, so that its pose can be found."""
+    static_transforms: tuple[Any, ...] = ()
+    """Those of `/tf_static`, which all come with the first shot."""
+    detections: Any = None
+    """The `Detection2DArray` with the image's stamp, if a topic was chosen and has one."""
