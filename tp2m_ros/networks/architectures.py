@@ -1,0 +1,50 @@
+"""The networks' hyperparameters, which a model folder stores beside the weights."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tp2m_ros.hub import DEFAULT_BACKBONE
+
+
+@dataclass(frozen=True)
+class BackboneSpec:
+    model: str = DEFAULT_BACKBONE
+    """A hub id or folder."""
+    stages: tuple[int, ...] = (4, 8, 10, 12)
+    """The four blocks whose output is used."""
+
+
+@dataclass(frozen=True)
+class KeypointSpec:
+    backbone: BackboneSpec = BackboneSpec()
+    width: int = 256
+    depth: int = 4
+
+
+@dataclass(frozen=True)
+class StageSpec:
+    """One deformation: sample the image at each vertex, run some blocks, move the vertices."""
+
+    block: Literal["global", "local", "graph", "mlp"]
+    level: int
+    """How often the ellipsoid has been unpooled."""
+    width: int
+    depth: int
+    neighbours: int = 0
+    """k of a local block."""
+    attention_width: int = 0
+    """Channels of a local block's vector attention."""
+
+
+@dataclass(frozen=True)
+class MeshSpec:
+    backbone: BackboneSpec = BackboneSpec()
+    stages: tuple[StageSpec, ...] = (
+        StageSpec("global", level=0, width=256, depth=3),
+        StageSpec("global", level=0, width=256, depth=2),
+        StageSpec("local", level=1, width=128, depth=2, neighbours=16, attention_width=64),
+        StageSpec("local", level=2, width=96, depth=1, neighbours=64, attention_width=24),
+        StageSpec("mlp", level=3, width=64, depth=1),
+    )
+    graph_residual: bool = True
+    """Whether attention blocks have a graph residual block."""

@@ -1,0 +1,144 @@
+"""A model folder: categories, wireframes, and the weights of the keypoint and mesh heads."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from safetensors import SafetensorError
+
+from tp2m_ros.arrays import Array
+from tp2m_ros.categories import Category
+from tp2m_ros.errors import InputError
+from tp2m_ros.geometry.wireframe import WireframeModel
+from tp2m_ros.networks import examples
+from tp2m_ros.networks.architectures import BackboneSpec, KeypointSpec, MeshSpec, StageSpec
+from tp2m_ros.networks.graph import Graph
+
+if TYPE_CHECKING:
+    from tp2m_ros.networks.keypoints import KeypointNetwork
+    from tp2m_ros.networks.mesh import MeshNetwork
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+KEYPOINT_WEIGHTS = "keypoints.safetensors"
+MESH_WEIGHTS = "mesh.safetensors"
+_CODE = ("backbone", "keypoints", "layers", "mesh", "mesh_blocks")
+
+
+@dataclass(frozen=True)
+class Model:
+    folder: Path
+    categories: tuple[Category, ...]
+    wireframes: tuple[WireframeModel, ...]
+    keypoint_spec: KeypointSpec
+    mesh_spec: MeshSpec
+
+    @classmethod
+    def open(cls, folder: Path | str) -> "Model":
+        path = Path(folder).expanduser() / MANIFEST
+        try:
+            manifest = json.loads(path.read_bytes())
+            if manifest["version"] != FORMAT_VERSION:
+                raise ValueError(
+                    f"its format is version {manifest['version']}, and this release reads {FORMAT_VERSION}"
+                )
+            keypoints, mesh = manifest["keypoint_network"], manifest["mesh_network"]
+            return cls(
+                path.parent,
+                tuple(Category(**_frozen(row)) for row in manifest["categories"]),
+                tuple(
+                    WireframeModel(**{k: np.array(v, float) for k, v in row.items()}) for row in manifest["wireframes"]
+                ),
+                KeypointSpec(**keypoints | {"backbone": BackboneSpec(**_frozen(keypoints["backbone"]))}),
+                MeshSpec(
+                    **mesh
+                    | {
+                        "backbone": BackboneSpec(**_frozen(mesh["backbone"])),
+                        "stages": tuple(StageSpec(**stage) for stage in mesh["stages"]),
+                    }
+                ),
+            )
+        except KeyError as error:
+            raise InputError(f"Cannot read the model {path}: it has no {error} entry.") from error
+        except (OSError, ValueError, TypeError, AttributeError) as error:
+            raise InputError(f"Cannot read the model {path}: {error}") from error
+
+    def manifest(self) -> str:
+        """The text of `model.json`."""
+        manifest = {
+            "version": FORMAT_VERSION,
+            "keypoint_network": asdict(self.keypoint_spec),
+            "mesh_network": asdict(self.mesh_spec),
+            "categories": [asdict(category) for category in self.categories],
+            "wireframes": [asdict(wireframe) for wireframe in self.wireframes],
+        }
+        return json.dumps(manifest, default=lambda array: array.round(5).tolist()) + "\n"
+
+    def one_hot(self, names: list[str | None]) -> Array:
+        """(N, C) float32, with zeros for None."""
+        return np.array([[name == c.name for c in self.categories] for name in names], np.float32)
+
+    def keypoint_network(self) -> "KeypointNetwork":
+        from tp2m_ros.networks.keypoints import KeypointNetwork
+
+        network = KeypointNetwork(self.keypoint_spec, len(self.categories))
+        self._load(network.head, KEYPOINT_WEIGHTS)
+        return network.eval()
+
+    def mesh_network(self) -> "MeshNetwork":
+        from tp2m_ros.networks.mesh import MeshNetwork
+
+        network = MeshNetwork(self.mesh_spec, len(self.categories))
+        self._load(network.head, MESH_WEIGHTS)
+        return network.eval()
+
+    def keypoint_graph(self) -> Graph:
+        return Graph(
+            name="keypoints",
+            fingerprint=self._fingerprint(KEYPOINT_WEIGHTS, self.keypoint_spec),
+            load=self.keypoint_network,
+            example=partial(examples.keypoint_inputs, len(self.categories)),
+            inputs=("images", "half_box", "hint"),
+            outputs=("maps", "viewpoint", "category", "symmetry", "box"),
+            batch_sizes=(1, 4, 16),
+        )
+
+    def mesh_graph(self) -> Graph:
+        return Graph(
+            name="mesh",
+            fingerprint=self._fingerprint(MESH_WEIGHTS, self.mesh_spec),
+            load=self.mesh_network,
+            example=partial(examples.mesh_inputs, len(self.categories)),
+            inputs=("images", "projection", "extents", "category"),
+            outputs=("vertices",),
+            batch_sizes=(1, 5),
+        )
+
+    def _weights(self, name: str) -> bytes:
+        try:
+            return (self.folder / name).read_bytes()
+        except OSError as error:
+            raise InputError(f"Cannot read the model's weights: {error}") from error
+
+    def _load(self, head: Any, name: str) -> None:
+        from safetensors.torch import load
+
+        try:
+            head.load_state_dict(load(self._weights(name)))
+        except (SafetensorError, RuntimeError) as error:
+            raise InputError(f"{self.folder / name} is damaged, or is not the one for {MANIFEST}: {error}") from error
+
+    def _fingerprint(self, weights: str, spec: object) -> str:
+        code = b"".join(Path(__file__).with_name(f"{module}.py").read_bytes() for module in _CODE)
+        return hashlib.sha256(self._weights(weights) + repr(spec).encode() + code).hexdigest()
+
+
+def _frozen(value: Any) -> Any:
+    """JSON's lists as tuples, all the way down."""
+    if isinstance(value, dict):
+        return {key: _frozen(item) for key, item in value.items()}
+    return tuple(_frozen(item) for item in value) if isinstance(value, list) else value

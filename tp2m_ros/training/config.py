@@ -1,0 +1,16 @@
+"""The settings of `tp2m train`."""
+
+from dataclasses import dataclass
+
+from tp2m_ros.settings import Settings, setting
+
+
+@dataclass(frozen=True)
+class TrainingConfig(Settings):
+    keypoint_minutes: float = setting(6.0, "Time given to the keypoint network; 0 keeps start_from's.", (0, 1e5))
+    mesh_minutes: float = setting(16.0, "Time given to the mesh network; 0 keeps start_from's.", (0, 1e5))
+    start_from: str = setting("", "A model folder whose weights to go on from; empty to start afresh.")
+    shapes: int = setting(0, "How many shapes to generate; 0 takes 16,000 on a GPU and 2,000 on a CPU.", (0, 200_000))
+    batch: int = setting(0, "Renders in a step; 0 takes 160 on a GPU and 16 on a CPU.", (0, 4096))
+    learning_rate: float = setting(1.2e-3, "The highest learning rate.", (0, 1))
+    seed: int = setting(0, "Decides the generated shapes and the scenes.", (0, 1000))

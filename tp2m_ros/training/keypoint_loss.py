@@ -1,0 +1,85 @@
+"""What the keypoint network is asked to get right."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from tp2m_ros.geometry.rotations import to_viewpoint
+from tp2m_ros.networks import layouts
+from tp2m_ros.networks.keypoints import KeypointOutput
+from tp2m_ros.synthetic.renderer import Renders
+from tp2m_ros.synthetic.scene import pixel_grid, tensor
+
+_PEAK_WIDTH = 1.3 * 2 / layouts.MAP_SIZE
+_BIN_SMOOTHING = 0.8
+_HIDDEN_WEIGHT = 0.3
+
+
+def keypoint_losses(output: KeypointOutput, truth: Renders) -> dict[str, Tensor]:
+    """Weighted terms, to be summed. A thing of no known category teaches only that it is one."""
+    known = (truth.category < output.category.shape[1] - 1).float()
+    symmetry = (truth.symmetry[:, None] == truth.symmetry.new_tensor(layouts.SYMMETRIES)).float()
+    turns = _allowed_quarter_turns(truth.symmetry)
+    each = {
+        "heat": 60 * _bce(output.maps[:, layouts.HEAT], _peaks(truth)),
+        "masks": 2
+        * (_bce(output.maps[:, layouts.VISIBLE], truth.visible) + _bce(output.maps[:, layouts.WHOLE], truth.whole)),
+        "coordinates": _coordinate_loss(output.maps, truth, turns),
+        "viewpoint": 0.6 * _viewpoint_loss(output.viewpoint, truth, turns),
+        "symmetry": 0.2 * cross_entropy(output.symmetry, symmetry, reduction="none"),
+        "box": _box_loss(output.box, truth),
+    }
+    category = 0.5 * cross_entropy(output.category, truth.category, label_smoothing=0.02)
+    return {name: (loss * known).mean() for name, loss in each.items()} | {"category": category}
+
+
+def _bce(logits: Tensor, target: Tensor) -> Tensor:
+    return binary_cross_entropy_with_logits(logits, target, reduction="none").mean(dim=(1, 2))
+
+
+def _allowed_quarter_turns(symmetry: Tensor) -> Tensor:
+    """(B, 4) bool. A round shape's front is defined by the camera, so it allows none."""
+    return torch.arange(4, device=symmetry.device) * symmetry.clamp(min=1)[:, None] % 4 == 0
+
+
+def _peaks(truth: Renders) -> Tensor:
+    """(B, 64, 64) with a Gaussian at every keypoint that can be seen."""
+    uv = truth.view.project(truth.keypoints.nan_to_num())
+    distances = (pixel_grid(layouts.MAP_SIZE, uv.device) - uv[:, :, None, None]).square().sum(dim=-1)
+    return ((-distances / (2 * _PEAK_WIDTH**2)).exp() * truth.keypoints_seen[..., None, None]).amax(dim=1)
+
+
+def _coordinate_loss(maps: Tensor, truth: Renders, turns: Tensor) -> Tensor:
+    """Laplace likelihood over the whole outline, under the one symmetry that suits the whole object best."""
+    x, y, z = truth.coordinates.unbind(1)
+    targets = torch.stack([torch.stack(t, dim=1) for t in ((x, y, z), (-y, x, z), (-x, -y, z), (y, -x, z))], dim=1)
+    weights = torch.lerp(truth.visible, truth.whole, _HIDDEN_WEIGHT) * (truth.whole > 0)
+    weights = weights / weights.sum(dim=(1, 2), keepdim=True).clamp(min=1)
+    errors = (layouts.COORDINATE_UNIT * maps[:, None, layouts.COORDINATES] - targets).abs().mean(dim=2)
+    best = (errors * weights[:, None]).sum(dim=(2, 3)).masked_fill(~turns, torch.inf).argmin(dim=1)
+    error = errors.take_along_dim(best[:, None, None, None], dim=1)[:, 0]
+    spread = layouts.LEAST_SPREAD + layouts.COORDINATE_UNIT * maps[:, layouts.SPREAD].clamp(max=2).exp()
+    return ((error / spread + spread.log() + 5 * error) * weights).sum(dim=(1, 2))
+
+
+def _viewpoint_loss(scores: Tensor, truth: Renders, turns: Tensor) -> Tensor:
+    """Cross-entropy with soft bins. Every azimuth that a symmetry allows is equally right."""
+    device = scores.device
+    angles = tensor(to_viewpoint(truth.view.camera_from_world.cpu().numpy()), device)
+    loss = torch.zeros(len(scores), device=device)
+    parts = scores.split([bins.count for bins in layouts.VIEWPOINT_BINS], dim=1)
+    for bins, part, angle in zip(layouts.VIEWPOINT_BINS, parts, angles.unbind(1), strict=True):
+        centres = tensor(bins.centres, device)
+        copies = torch.arange(4, device=device) * (torch.pi / 2 if bins is layouts.AZIMUTH else 0)
+        offsets = (centres - (angle[:, None] + copies)[..., None] + torch.pi) % (2 * torch.pi) - torch.pi
+        soft = (-0.5 * (offsets.rad2deg() / (bins.step_deg * _BIN_SMOOTHING)).square()).softmax(dim=2)
+        loss += cross_entropy(
+            part, (soft * turns[..., None]).sum(dim=1) / turns.sum(dim=1, keepdim=True), reduction="none"
+        )
+    return loss
+
+
+def _box_loss(box: Tensor, truth: Renders) -> Tensor:
+    centre = truth.view.seen(torch.zeros_like(truth.extents[:, None]))[:, 0]
+    scale = truth.view.focal[:, None] / centre[:, 2:]
+    return (box - torch.cat([truth.extents.log(), centre[:, :2] * scale, scale.log()], dim=1)).abs().sum(dim=1)

@@ -1,0 +1,101 @@
+"""From nothing to a model folder: gather shapes, fit the wireframes, train both heads."""
+
+import json
+import shutil
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import torch
+
+from tp2m_ros.categories import Category, shipped_categories
+from tp2m_ros.errors import InputError
+from tp2m_ros.files import write_whole
+from tp2m_ros.geometry.wireframe import WireframeModel
+from tp2m_ros.networks.architectures import KeypointSpec, MeshSpec
+from tp2m_ros.networks.keypoints import KeypointNetwork
+from tp2m_ros.networks.mesh import MeshNetwork
+from tp2m_ros.networks.model import KEYPOINT_WEIGHTS, MANIFEST, MESH_WEIGHTS, Model
+from tp2m_ros.synthetic.assets import Assets
+from tp2m_ros.synthetic.bank import ShapeBank
+from tp2m_ros.synthetic.library import generated_shapes
+from tp2m_ros.synthetic.renderer import Renderer
+from tp2m_ros.training.config import TrainingConfig
+from tp2m_ros.training.lessons import KeypointLesson, MeshLesson
+from tp2m_ros.training.loop import Course, run_courses
+
+# Holds the settings while a run is under way, and so tells an unfinished folder from a model.
+_UNFINISHED = "unfinished.json"
+_SEEDS_PER_RUN = 200_000
+
+
+def check_run(config: TrainingConfig, folder: Path) -> None:
+    """Refuses, before any slow work, a run that would overwrite something or leave a network untrained."""
+    if not (config.keypoint_minutes or config.mesh_minutes):
+        raise InputError("keypoint_minutes and mesh_minutes are both 0, so there is nothing to train.")
+    if config.start_from:
+        Model.open(config.start_from)
+    elif not (config.keypoint_minutes and config.mesh_minutes):
+        raise InputError("A network that gets 0 minutes needs its weights from start_from.")
+    if (folder / _UNFINISHED).exists():
+        begun = json.loads((folder / _UNFINISHED).read_bytes())
+        if changed := [
+            f"{name}={begun.get(name)!r}" for name, value in asdict(config).items() if begun.get(name) != value
+        ]:
+            raise InputError(f"{folder} holds a run begun with {', '.join(changed)}. Repeat that to resume it.")
+    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not empty, and training never overwrites. Choose another folder.")
+
+
+def train(config: TrainingConfig, assets: Assets, folder: Path) -> Model:
+    """Call it again with the same arguments to resume."""
+    check_run(config, folder)
+    with write_whole(folder / _UNFINISHED) as draft:
+        draft.write_text(json.dumps(asdict(config)))
+    on_gpu = torch.cuda.is_available()
+    device = torch.device("cuda" if on_gpu else "cpu")
+    torch.manual_seed(config.seed)
+
+    start = Model.open(config.start_from) if config.start_from else None
+    categories = start.categories if start else tuple(shipped_categories().values())
+    names = [category.name for category in categories]
+    generated = generated_shapes(names, config.shapes or (16_000 if on_gpu else 2000), config.seed * _SEEDS_PER_RUN)
+    bank = ShapeBank([*generated, *assets.training], names, device)
+    wireframes = tuple(_wireframe(bank, category) for category in categories)
+    if start:
+        model = replace(start, folder=folder, wireframes=wireframes)
+        keypoints, mesh = start.keypoint_network(), start.mesh_network()
+        for name in (KEYPOINT_WEIGHTS, MESH_WEIGHTS):
+            if not (folder / name).exists():
+                with write_whole(folder / name) as draft:
+                    shutil.copyfile(start.folder / name, draft)
+    else:
+        model = Model(folder, categories, wireframes, KeypointSpec(), MeshSpec())
+        keypoints, mesh = KeypointNetwork(model.keypoint_spec, len(names)), MeshNetwork(model.mesh_spec, len(names))
+    with write_whole(folder / MANIFEST) as draft:
+        draft.write_text(model.manifest())
+
+    batch = config.batch or (160 if on_gpu else 16)
+    courses = [
+        Course(
+            KEYPOINT_WEIGHTS,
+            KeypointLesson(keypoints.to(device)),
+            60 * config.keypoint_minutes,
+            batch,
+            config.learning_rate,
+        ),
+        Course(
+            MESH_WEIGHTS,
+            MeshLesson(mesh.to(device)),
+            60 * config.mesh_minutes,
+            batch * 3 // 5 + 1,
+            config.learning_rate,
+        ),
+    ]
+    run_courses([course for course in courses if course.seconds], Renderer(bank, assets.textures, config.seed), folder)
+    (folder / _UNFINISHED).unlink()
+    return model
+
+
+def _wireframe(bank: ShapeBank, category: Category) -> WireframeModel:
+    members = bank.category == bank.categories.index(category.name)
+    return WireframeModel.fit(bank.keypoints[members, : len(category.keypoints)], bank.extents[members])
