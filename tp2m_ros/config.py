@@ -1,6 +1,7 @@
 """Every setting, declared once. ROS parameters, command-line options and the reference page follow from these."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from tp2m_ros.errors import InputError
@@ -42,3 +43,58 @@ def _parse_size(entry: str) -> tuple[str, tuple[float, ...]]:
     if len(size) != 3 or not all(0 < extent < math.inf for extent in size):
         raise InputError(f"sizes: {entry!r} is not a category and three lengths, such as chair=0.5,0.5,0.9")
     return category.strip(), size
+
+
+@dataclass(frozen=True)
+class NodeConfig(Settings):
+    autostart: bool = setting(True, "Configure and activate at once; false waits for a lifecycle manager.", live=False)
+    reliability: str = setting(
+        "auto",
+        "QoS for images and depth; auto follows the publisher.",
+        choices=("auto", "reliable", "best_effort"),
+        live=False,
+    )
+    silence_s: float = setting(5.0, "Seconds without an input before it is reported missing.", (0.1, 3600))
+
+
+@dataclass(frozen=True)
+class InputConfig(Settings):
+    calibration_file: str = setting("", "A calibration to use in place of camera_info.", live=False)
+    rectified: bool = setting(False, "The images are already undistorted, so the matrix P describes them.", live=False)
+    use_detections: bool = setting(False, "Take boxes from the detections topic, and load no detector.", live=False)
+    label_map: tuple[str, ...] = setting(
+        (), "Categories of your detector's labels, such as 56=chair; thing= leaves the class to the matcher."
+    )
+    fixed_frame: str = setting("", "A TF frame with z up to track in, such as odom; empty for none.", live=False)
+    depth_tolerance_s: float = setting(0.02, "Most seconds between the stamps of an image and its depth.", (0, 10))
+    input_wait_s: float = setting(0.2, "Seconds that an image waits for its depth and its transform.", (0, 10))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.categories_by_label()
+
+    def categories_by_label(self) -> dict[str, str | None]:
+        """`label_map` by lower-case label."""
+        categories = {}
+        for entry in self.label_map:
+            label, _, category = entry.rpartition("=")
+            if not label.strip():
+                raise InputError(f"label_map: {entry!r} is not a label and a category, such as 56=chair")
+            categories[label.strip().lower()] = category.strip() or None
+        return categories
+
+
+@dataclass(frozen=True)
+class OutputConfig(Settings):
+    frame_prefix: str = setting(
+        "auto", "Start of each object's frame name; auto makes it from the node's namespace and name.", live=False
+    )
+    save_folder: str = setting("~/tp2m_scenes", "Where the save_meshes service makes a folder for each call.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not re.fullmatch(r"(\w[\w/.-]{0,127})?", self.frame_prefix, re.ASCII):
+            raise InputError(
+                f"frame_prefix must start with a letter, digit or _ and go on with those or /.-, "
+                f"not {self.frame_prefix!r}"
+            )
