@@ -34,6 +34,14 @@ class PipelineConfig(Settings):
         return dict(_parse_size(entry) for entry in self.sizes)
 
 
+@dataclass(frozen=True)
+class TrackerConfig(Settings):
+    detect_every: int = setting(5, "Frames from one run of the detector to the next, at most.", (1, 1000))
+    lost_after_s: float = setting(0.8, "An object that is not found for this long is no longer reported.", (0.05, 60))
+    remember_s: float = setting(30.0, "An object that is found again within this time keeps its name.", (1, 3600))
+    settle_s: float = setting(0.5, "Longest wait for a new object's front to become clear.", (0, 10))
+
+
 def _parse_size(entry: str) -> tuple[str, tuple[float, ...]]:
     category, _, numbers = entry.partition("=")
     try:

@@ -1,0 +1,240 @@
+"""Follow objects from frame to frame. `docs/tracking.md` describes the behaviour."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Protocol
+
+import numpy as np
+
+from tp2m_ros.arrays import Array
+from tp2m_ros.config import TrackerConfig
+from tp2m_ros.errors import InputError
+from tp2m_ros.geometry.mesh import Mesh
+from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
+from tp2m_ros.perception.track_association import associate, overlap
+from tp2m_ros.perception.track_estimate import Estimate
+from tp2m_ros.perception.track_meshes import MeshMaker, TrackMesh
+from tp2m_ros.perception.track_slots import Slots
+
+MAX_TRACKS = 256
+"""Reported and remembered together. It also bounds each category's slots."""
+
+_COVERED_OVERLAP = 0.3  # a detection that overlaps a track's box this much stands in for it
+_DUPLICATE_OVERLAP = 0.7
+_SETTLED_DOUBT = 0.05
+_SILENT_RUNS = 2.5  # detector periods without a word, after which it has stopped seeing an object
+_MAX_POSITION_SPREAD = 4.0  # diagonals: a lost track that is vaguer could claim any object
+
+
+class Stages(Protocol):
+    """What a tracker needs of a `Pipeline`."""
+
+    def detect(self, rgb: Array) -> list[Detection]: ...
+
+    def locate(self, frame: Frame, detections: Sequence[Detection]) -> list[PerceivedObject]: ...
+
+    def reconstruct(self, frame: Frame, obj: PerceivedObject) -> Mesh: ...
+
+
+@dataclass(frozen=True)
+class Track:
+    name: str
+    """`<category>_<slot>`."""
+    object: PerceivedObject
+    """Filtered, in the frame of this image's camera."""
+    mesh_version: int = 0
+    """Changes whenever `object.mesh` does, and is never used twice. 0 until there is a mesh."""
+    seen: bool = True
+    """False if this image gave no view: the pose is predicted, and `object.detection` and `.match` are older."""
+
+
+class _Life:
+    """One object's estimate, and when it was last seen, detected and reported."""
+
+    def __init__(self, estimate: Estimate, stamp_s: float, by_own_detector: bool) -> None:
+        self.estimate = estimate
+        self.mesh = TrackMesh(estimate)
+        self.name: str | None = None
+        self.born_s = self.seen_s = self.detected_s = self.reported_s = stamp_s
+        self.detector_period_s = math.inf
+        self.known_to_own_detector = by_own_detector
+        self.missed = False
+        self.seen = True
+        self.lost = False
+
+    def note_detection(self, stamp_s: float, by_own_detector: bool) -> None:
+        if stamp_s > self.detected_s:
+            self.detector_period_s = min(self.detector_period_s, stamp_s - self.detected_s)
+        self.detected_s, self.missed = stamp_s, False
+        self.known_to_own_detector |= by_own_detector
+
+    def is_disowned(self, stamp_s: float, patience_s: float) -> bool:
+        """Whether its detector has stopped finding it. Matches in the track's own boxes cannot overrule that."""
+        waited_s = stamp_s - self.detected_s
+        return waited_s >= patience_s and (self.missed or waited_s > _SILENT_RUNS * self.detector_period_s)
+
+
+class Tracker:
+    """Owns all state between frames. Without `background_meshes`, the same frames always give the same tracks."""
+
+    def __init__(
+        self,
+        pipeline: Stages,
+        config: TrackerConfig = TrackerConfig(),  # noqa: B008 (frozen)
+        background_meshes: bool = False,
+    ) -> None:
+        self.pipeline = pipeline
+        self.config = config
+        """May be replaced between updates, as may `pipeline`."""
+        self._mesh_maker = MeshMaker(lambda frame, obj: self.pipeline.reconstruct(frame, obj), background_meshes)
+        self._mesh_versions = count(1)
+        self._slots = Slots(MAX_TRACKS)
+        self._lives: list[_Life] = []
+        self._stamp_s = -math.inf
+        self._world_from_camera: Array | None = None
+        self._detector_ran_s = -math.inf
+        self._frames_since_detector = 0
+
+    def update(
+        self,
+        frame: Frame,
+        stamp_s: float,
+        detections: Sequence[Detection] | None = None,
+        meshes: bool = True,
+        detect: bool = True,
+    ) -> list[Track]:
+        """The objects in view at `stamp_s`, oldest first. A stamp before the last one starts afresh.
+
+        `detections`, even when empty, are your own detector's result for this frame. With None, the pipeline's
+        detector runs every few frames, unless `detect` is False. Between results, tracks give the boxes.
+        """
+        if not math.isfinite(stamp_s):
+            raise InputError(f"A frame's stamp must be a finite number of seconds, not {stamp_s}.")
+        frame.camera.check_image(frame.rgb)
+        self._advance(frame, stamp_s)
+        by_own_detector = detections is None and detect and self._detector_is_due()
+        if by_own_detector:
+            detections = self.pipeline.detect(frame.rgb)
+            self._detector_ran_s, self._frames_since_detector = stamp_s, 0
+        self._observe(frame, detections, by_own_detector)
+        reported = self._reported()
+        self._mesh_maker.collect()
+        if meshes:
+            self._mesh_maker.make(frame, [life.mesh for _, life in reported if life.seen])
+        return [self._track(name, life) for name, life in reported]
+
+    def reset(self) -> None:
+        """Forget every object. Their names still rest before they are used again."""
+        self._forget(self._lives)
+        self._detector_ran_s = -math.inf
+
+    def close(self) -> None:
+        """Wait for the mesh in the making, and end the background thread."""
+        self._mesh_maker.close()
+
+    def _advance(self, frame: Frame, stamp_s: float) -> None:
+        """Predict every track into this frame."""
+        if stamp_s < self._stamp_s:
+            self.reset()
+            self._slots = Slots(MAX_TRACKS)  # TF listeners empty their caches too
+        camera_from_previous = None
+        if frame.world_from_camera is not None and self._world_from_camera is not None:
+            camera_from_previous = np.linalg.solve(frame.world_from_camera, self._world_from_camera)
+        self._forget([life for life in self._lives if stamp_s - life.seen_s > self.config.remember_s])
+        for life in self._lives:
+            life.estimate.filter.predict(stamp_s - self._stamp_s, camera_from_previous)
+        self._forget([life for life in self._lives if life.lost and _is_vague(life.estimate)])
+        self._stamp_s = stamp_s
+        self._world_from_camera = None if frame.world_from_camera is None else frame.world_from_camera.copy()
+        self._frames_since_detector += 1
+
+    def _detector_is_due(self) -> bool:
+        # At a low frame rate, counting frames alone would leave a removed object's track alive for too long.
+        overdue = self._stamp_s - self._detector_ran_s >= self.config.lost_after_s / 2
+        return overdue or self._frames_since_detector >= self.config.detect_every
+
+    def _observe(self, frame: Frame, detections: Sequence[Detection] | None, by_own_detector: bool) -> None:
+        """Locate the detections and the tracks' own boxes in one batch, and give each view to its track."""
+        own_boxes = self._own_boxes(frame, detections or [])
+        boxes = [*(detections or []), *own_boxes.values()]
+        views = self.pipeline.locate(frame, boxes) if boxes else []
+        owners = {id(box): life for life, box in own_boxes.items()}
+        followed = {owners[id(view.detection)]: view for view in views if id(view.detection) in owners}
+        detected = [view for view in views if id(view.detection) not in owners]
+
+        pairs = associate([life.estimate for life in self._lives], [life.seen for life in self._lives], detected)
+        found = {self._lives[life]: detected[view] for view, life in pairs.items()}
+        for life in self._lives:
+            if life in found:
+                life.note_detection(self._stamp_s, by_own_detector)
+            elif detections is not None and (life.known_to_own_detector or not by_own_detector):
+                life.missed = True
+            self._take_in(life, found.get(life) or followed.get(life))
+        newcomers = [view for index, view in enumerate(detected) if index not in pairs]
+        for view in sorted(newcomers, key=lambda view: -view.score * view.detection.score):
+            self._start(view, frame, by_own_detector)
+
+    def _own_boxes(self, frame: Frame, detections: Sequence[Detection]) -> dict[_Life, Detection]:
+        boxes = {}
+        for life in self._lives:
+            # No detector will find again an object that was given by a single box, so the search goes on here.
+            sought = not life.lost or not life.is_disowned(self._stamp_s, self.config.lost_after_s)
+            box = life.estimate.box(frame.camera) if sought else None
+            category = life.estimate.category
+            rivals = [each.box_xyxy for each in detections if each.category in (category, None)]
+            if box and not (overlap(box, rivals) > _COVERED_OVERLAP).any():
+                boxes[life] = Detection(category, box, life.estimate.view.detection.score)
+        return boxes
+
+    def _take_in(self, life: _Life, view: PerceivedObject | None) -> None:
+        usable = view is not None and view.category == life.estimate.category
+        life.seen = bool(view and usable and life.estimate.update(view, not life.missed, life.name is not None))
+        if life.seen:
+            if life.lost:
+                life.estimate.front.fade(self._stamp_s - life.seen_s)
+            life.seen_s = self._stamp_s
+        patience_s = self.config.lost_after_s
+        life.lost = self._stamp_s - life.seen_s >= patience_s or life.is_disowned(self._stamp_s, patience_s)
+
+    def _start(self, view: PerceivedObject, frame: Frame, by_own_detector: bool) -> None:
+        taken = [life.estimate.view.detection.box_xyxy for life in self._lives if life.seen and not life.lost]
+        if (overlap(view.detection.box_xyxy, taken) > _DUPLICATE_OVERLAP).any():
+            return  # detectors often call one object both a chair and a sofa
+        if len(self._lives) >= MAX_TRACKS:
+            self._forget(sorted((life for life in self._lives if life.lost), key=lambda life: life.seen_s)[:1])
+        if len(self._lives) < MAX_TRACKS:
+            estimate = Estimate(view, camera_is_tracked=frame.world_from_camera is not None)
+            self._lives.append(_Life(estimate, self._stamp_s, by_own_detector))
+
+    def _reported(self) -> list[tuple[str, _Life]]:
+        """Name the tracks whose front is settled, or has had its time, and list the named ones that are not lost."""
+        reported = []
+        for life in self._lives:
+            waited = self._stamp_s - life.born_s >= self.config.settle_s
+            if life.name is None and life.seen and not life.lost and (waited or _is_settled(life.estimate)):
+                life.name = self._slots.take(life.estimate.category, self._stamp_s)
+            if life.name and not life.lost:
+                life.reported_s = self._stamp_s
+                reported.append((life.name, life))
+        return reported
+
+    def _track(self, name: str, life: _Life) -> Track:
+        life.mesh.fit(self._mesh_versions)
+        return Track(name, replace(life.estimate.perceived(), mesh=life.mesh.mesh), life.mesh.version, life.seen)
+
+    def _forget(self, lives: list[_Life]) -> None:
+        for life in lives:
+            if life.name:
+                self._slots.release(life.name, life.reported_s)
+        self._lives = [life for life in self._lives if life not in lives]
+
+
+def _is_settled(estimate: Estimate) -> bool:
+    return estimate.front.doubt <= _SETTLED_DOUBT
+
+
+def _is_vague(estimate: Estimate) -> bool:
+    """Doubt along the ray grows with distance alone, so the best-known direction decides."""
+    return bool(np.linalg.eigvalsh(estimate.filter.position_covariance)[0] > _MAX_POSITION_SPREAD**2)

@@ -1,0 +1,55 @@
+"""Decide which view belongs to which track."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import linear_sum_assignment
+
+from tp2m_ros.arrays import Array
+from tp2m_ros.perception.objects import PerceivedObject
+from tp2m_ros.perception.track_estimate import Estimate
+
+# A half-hidden object's view can be off by far more than its covariance says, and is still that object.
+_LATERAL_SLACK = 0.12  # diagonals
+_RELATIVE_RANGE_SLACK = 0.1
+_GATE = 12.0  # chi-squared of three degrees of freedom
+_SAME_PLACE_OVERLAP = 0.6
+_FORBIDDEN = 1e6
+
+
+def overlap(a_xyxy: ArrayLike, b_xyxy: ArrayLike) -> Array:
+    """(A, B) intersection over union of two lists of boxes."""
+    a, b = np.reshape(a_xyxy, (-1, 1, 4)), np.reshape(b_xyxy, (1, -1, 4))
+    common = np.maximum(np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2]), 0).prod(axis=-1)
+    areas = (a[..., 2:] - a[..., :2]).prod(axis=-1) + (b[..., 2:] - b[..., :2]).prod(axis=-1)
+    return np.asarray(common / np.maximum(areas - common, 1e-9))
+
+
+def associate(
+    estimates: Sequence[Estimate], just_seen: Sequence[bool], views: Sequence[PerceivedObject]
+) -> dict[int, int]:
+    """The index of the estimate for each view that has one: the likeliest pairing by 3D position, within a class.
+
+    An estimate `just_seen` may also claim a view in the same part of the image, which carries it over a jump in TF.
+    """
+    if not estimates or not views:
+        return {}
+    expected = np.array([estimate.filter.position for estimate in estimates])
+    seen = np.array([view.match.camera_from_object[:3, 3] for view in views])
+    slack = _LATERAL_SLACK**2 * np.eye(3) + _RELATIVE_RANGE_SLACK**2 * seen[:, :, None] * seen[:, None, :]
+    view_doubt = np.array([view.match.covariance[:3, :3] for view in views]) + slack
+    doubt = np.array([estimate.filter.position_covariance for estimate in estimates])[:, None] + view_doubt
+    offsets = seen - expected[:, None]
+    distances = (offsets * np.linalg.solve(doubt, offsets[..., None])[..., 0]).sum(axis=-1)
+
+    boxes = overlap([each.view.detection.box_xyxy for each in estimates], [each.detection.box_xyxy for each in views])
+    allowed = (distances < _GATE) | (np.array(just_seen)[:, None] & (boxes > _SAME_PLACE_OVERLAP))
+    allowed &= np.array([[estimate.category == view.category for view in views] for estimate in estimates])
+    # The determinant keeps a vague, long-lost track from taking the view of a sharp one.
+    vagueness = np.linalg.slogdet(doubt)[1] - np.linalg.slogdet(view_doubt)[1]
+    costs = np.where(allowed, np.minimum(distances, _GATE) + vagueness, _FORBIDDEN)
+    # Every view may also stay unpaired. Otherwise two poor pairs would beat one good one.
+    unpaired = np.full((len(views), len(views)), 2 * _GATE)
+    rows, columns = linear_sum_assignment(np.vstack([costs, unpaired]))
+    return {int(column): int(row) for row, column in zip(rows, columns, strict=True) if row < len(estimates)}
