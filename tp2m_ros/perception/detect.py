@@ -1,0 +1,105 @@
+"""Boxes around the objects of known categories."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import cv2
+import numpy as np
+
+from tp2m_ros.arrays import Array
+from tp2m_ros.categories import Category
+from tp2m_ros.engines.backends import choose_backend, load_engine
+from tp2m_ros.engines.engine import Engine
+from tp2m_ros.errors import InputError
+from tp2m_ros.networks.detector_model import DetectorModel, Size
+from tp2m_ros.perception.objects import Detection
+
+# Chairs in a row overlap by half, so only boxes that nearly coincide are taken for one object.
+DUPLICATE_OVERLAP = 0.7
+SMALLEST_SIDE_PIXELS = 2.0
+# ImageNet's mean colour, which a detector sees as nothing.
+PADDING_RGB = (124, 116, 104)
+
+
+class Detector:
+    """`model` is the hub id or folder of a `transformers` object detector. `min_score` may be changed at any time."""
+
+    def __init__(self, model: str, backend: str, categories: Mapping[str, Category], min_score: float) -> None:
+        choose_backend(backend)
+        self.min_score = min_score
+        self._backend = backend
+        self._model = DetectorModel.open(model)
+        self._engines: dict[Size, Engine] = {}
+        self._names, self._membership = _known_classes(self._model.labels, categories)
+        if not self._names:
+            raise InputError(f"None of the labels of the detector {model!r} is one of: {', '.join(categories)}.")
+
+    def prepare(self, width: int, height: int) -> Engine:
+        """The engine for images of this size. Without this call, the first such image waits for it to load or build."""
+        canvas = self._canvas(width, height)
+        if canvas not in self._engines:
+            self._engines[canvas] = load_engine(self._model.graph(canvas), self._backend)
+        return self._engines[canvas]
+
+    def __call__(self, rgb: Array) -> list[Detection]:
+        """The objects in an (H, W, 3) uint8 image, best first, with boxes clipped to it."""
+        if rgb.ndim != 3 or rgb.shape[2] != 3 or rgb.dtype != np.uint8 or rgb.size == 0:
+            raise InputError(f"The detector needs an (H, W, 3) uint8 image, not {rgb.dtype} {rgb.shape}.")
+        height, width = rgb.shape[:2]
+        canvas, span = letterbox(rgb, self._canvas(width, height))
+        (logits,), (boxes,) = self.prepare(width, height)(canvas[None])
+
+        chances = _class_chances(logits, len(self._model.labels))
+        scores = np.minimum(chances @ self._membership, 1.0)
+        corners = np.stack([boxes[:, :2] - boxes[:, 2:] / 2, boxes[:, :2] + boxes[:, 2:] / 2], axis=1)
+        boxes_xyxy = np.clip(corners * span, 0, (width, height)).reshape(-1, 4)
+        return [
+            Detection(
+                self._names[scores[index].argmax()], tuple(boxes_xyxy[index].tolist()), float(scores[index].max())
+            )
+            for index in distinct_boxes(boxes_xyxy, scores.max(axis=1), self.min_score)
+        ]
+
+    def _canvas(self, width: int, height: int) -> Size:
+        return min(self._model.canvases, key=lambda size: abs(math.log(size[0] / size[1] * height / width)))
+
+
+def letterbox(rgb: Array, size: Size) -> tuple[Array, Array]:
+    """The image, scaled to fit the top left of a canvas; and the canvas's width and height in the image's pixels."""
+    height, width = rgb.shape[:2]
+    scale = min(size[0] / width, size[1] / height)
+    fitted = max(1, round(width * scale)), max(1, round(height * scale))
+    # Halving first avoids aliasing, at a fraction of the cost of averaging over areas of any size.
+    while rgb.shape[1] >= 2 * fitted[0] and rgb.shape[0] >= 2 * fitted[1]:
+        rgb = cv2.resize(rgb, (rgb.shape[1] // 2, rgb.shape[0] // 2))
+    right, bottom = size[0] - fitted[0], size[1] - fitted[1]
+    canvas = cv2.copyMakeBorder(cv2.resize(rgb, fitted), 0, bottom, 0, right, cv2.BORDER_CONSTANT, value=PADDING_RGB)
+    return canvas, np.multiply(size, (width, height)) / fitted
+
+
+def distinct_boxes(boxes_xyxy: Array, scores: Array, min_score: float) -> list[int]:
+    """The indices of the boxes worth keeping, best first. A chair that is also called a sofa is kept once."""
+    sides = boxes_xyxy[:, 2:] - boxes_xyxy[:, :2]
+    usable = np.flatnonzero((scores >= min_score) & (sides.min(axis=1) >= SMALLEST_SIDE_PIXELS))
+    boxes_xywh = np.hstack([boxes_xyxy[usable, :2], sides[usable]])
+    kept = cv2.dnn.NMSBoxes(boxes_xywh.tolist(), scores[usable].tolist(), 0.0, DUPLICATE_OVERLAP)
+    return [int(usable[index]) for index in kept]
+
+
+def _known_classes(labels: Sequence[str], categories: Mapping[str, Category]) -> tuple[list[str], Array]:
+    """The categories that the detector has a label for, and a (labels, categories) matrix of which means which."""
+    membership = np.array(
+        [[label.lower() in (category.name, *category.labels) for category in categories.values()] for label in labels],
+        dtype=np.float32,
+    )
+    known = np.flatnonzero(membership.any(axis=0))
+    names = [category.name for category in categories.values()]
+    return [names[index] for index in known], membership[:, known]
+
+
+def _class_chances(logits: Array, label_count: int) -> Array:
+    """DETR shares each box's chance among the labels and an extra "nothing"; later detectors score each label alone."""
+    if logits.shape[1] == label_count:
+        return 0.5 + 0.5 * np.tanh(logits / 2)
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return odds[:, :label_count] / odds.sum(axis=1, keepdims=True)
