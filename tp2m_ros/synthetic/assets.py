@@ -3,6 +3,7 @@
 import json
 import zlib
 from dataclasses import asdict, dataclass
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -63,13 +64,26 @@ def gather_assets() -> Assets:
     """Sweet Home 3D's models and pictures. The first call converts them; delete the cached file to do so again."""
     path = cache_folder() / "assets.npz"
     if not path.exists():
-        # Converting needs mesh libraries that a machine which is handed the file can do without.
-        from tp2m_ros.synthetic import sweethome
-
-        catalogues = sweethome.find_catalogues()
-        training, held_out = sweethome.read_shapes(catalogues)
-        Assets(training, held_out, sweethome.read_textures(catalogues)).save(path)
+        _convert().save(path)
     return Assets.load(path)
+
+
+def _convert() -> Assets:
+    # Converting needs mesh libraries that a machine which is handed the file can do without.
+    from tp2m_ros.synthetic.pictures import as_textures, model_pictures, photo_tiles
+    from tp2m_ros.synthetic.sweethome import open_catalogues, read_labels, read_shapes
+
+    labels = read_labels()
+    held_out = {label.id for label in labels if label.held_out}
+    with open_catalogues() as models:
+        folders = [model.path.parent for name, model in models.items() if not (model.is_character or name in held_out)]
+        textures = as_textures(chain(photo_tiles(), model_pictures(folders)))
+        shapes = list(read_shapes(models, labels))
+    return Assets(
+        training=tuple(shape for shape in shapes if shape.name not in held_out),
+        held_out=tuple(shape for shape in shapes if shape.name in held_out),
+        textures=textures,
+    )
 
 
 def _steps(values: Array, axis: int) -> Array:
