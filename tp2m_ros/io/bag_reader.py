@@ -12,18 +12,18 @@ from typing import Any, NamedTuple
 
 from rosbags.highlevel import AnyReader, AnyReaderError
 
+from tp2m_ros.config import InputConfig
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.io.images import depth_from_message, is_depth, rgb_from_message
 from tp2m_ros.io.messages import NANOSECONDS, stamp_ns
 from tp2m_ros.io.messages_cdr import typestore
-from tp2m_ros.io.shot import CameraOfSize, Shot
+from tp2m_ros.io.shot import DEFAULT_FRAME_ID, CameraOfSize, Shot
 from tp2m_ros.perception.objects import Frame
 
 BAG_SUFFIXES = (".bag", ".db3", ".mcap")
 LOOK_AHEAD_NS = NANOSECONDS
 """How long before or after an image its depth, detections, CameraInfo and TF may have been recorded."""
-DEPTH_TOLERANCE_NS = NANOSECONDS // 20
 
 _IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _INFO_TYPES = ("sensor_msgs/msg/CameraInfo",)
@@ -43,6 +43,7 @@ class BagTopics:
     detections: str = ""
     rectified: bool = False
     """The images are undistorted already. A topic named `image_rect...` always is."""
+    depth_tolerance_s: float = InputConfig.depth_tolerance_s
 
 
 class _Record(NamedTuple):
@@ -82,12 +83,13 @@ class Bag:
             if image.message is None:
                 yield Shot(name, image.recorded_ns, _damaged, transforms=transforms, static_transforms=static)
             else:
-                stamp, header = stamp_ns(image.message.header.stamp), image.message.header
+                stamp = stamp_ns(image.message.header.stamp)
                 info = _current_info(nearby, self.topics.camera_info, image) or self._first_info
-                depth = _nearest(nearby, self.topics.depth, stamp, DEPTH_TOLERANCE_NS)
+                depth = _nearest(nearby, self.topics.depth, stamp, self.topics.depth_tolerance_s * NANOSECONDS)
                 detections = _nearest(nearby, self.topics.detections, stamp, 0)
+                frame_id = image.message.header.frame_id.lstrip("/") or DEFAULT_FRAME_ID
                 load = partial(self._load, image.message, info, depth)
-                yield Shot(name, stamp or image.recorded_ns, load, header.frame_id, transforms, static, detections)
+                yield Shot(name, stamp or image.recorded_ns, load, frame_id, transforms, static, detections)
             static = ()
 
     def _images_with_context(self) -> Iterator[tuple[_Record, list[_Record], tuple[Any, ...]]]:
@@ -118,10 +120,17 @@ class Bag:
         rgb = rgb_from_message(image)
         if self._camera:
             camera = self._camera(rgb.shape[1], rgb.shape[0])
+        elif info is None:
+            raise InputError("Every CameraInfo message is damaged.")
         else:
             camera = Camera.from_camera_info(info, self.topics.rectified)
         camera.check_image(rgb)
-        return Frame(rgb, camera, None if depth is None else depth_from_message(depth))
+        if depth is None:
+            return Frame(rgb, camera)
+        depth_frame, image_frame = (each.header.frame_id.lstrip("/") for each in (depth, image))
+        if depth_frame and image_frame and depth_frame != image_frame:
+            raise InputError(f"The depth is in {depth_frame!r}, not registered to the image's {image_frame!r}.")
+        return Frame(rgb, camera, depth_from_message(depth))
 
     @contextmanager
     def _open(self) -> Iterator[AnyReader]:
@@ -217,7 +226,7 @@ def _current_info(nearby: list[_Record], topic: str, image: _Record) -> Any:
     return (stamp and _nearest(nearby, topic, stamp, 0)) or (earlier[-1] if earlier else None)
 
 
-def _nearest(nearby: list[_Record], topic: str, stamp: int, tolerance_ns: int) -> Any:
+def _nearest(nearby: list[_Record], topic: str, stamp: int, tolerance_ns: float) -> Any:
     gaps = [(abs(stamp_ns(each.message.header.stamp) - stamp), each.message) for each in nearby if each.topic == topic]
     gap, message = min(gaps, key=lambda pair: pair[0], default=(0, None))
     return message if gap <= tolerance_ns else None

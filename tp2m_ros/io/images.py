@@ -1,5 +1,6 @@
 """Pixels from photos and from ROS messages. Messages are duck-typed, so those of rclpy and of a bag both work."""
 
+import math
 import struct
 from io import BytesIO
 from pathlib import Path
@@ -14,6 +15,9 @@ from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.camera import check_image_size
 
 MAX_PHOTO_BYTES = 500_000_000
+
+_EXIF_DIRECTORY, _FOCAL_IN_35MM_FILM = 0x8769, 0xA405
+_FILM_DIAGONAL_MM = math.hypot(36, 24)
 
 # ROS names a Bayer pattern by its first two rows; OpenCV's short names start from the second row and column.
 _BAYER = {
@@ -65,6 +69,21 @@ def read_photo(path: str | Path) -> Array:
         raise InputError(f"{path}: {error.strerror}.") from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def write_photo(path: Path, rgb: Array) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(rgb).save(path, quality=92, subsampling=0)
+
+
+def exif_focal_px(path: Path) -> float | None:
+    """The focal length that a photo's EXIF data implies, if it has any. It holds only for an uncropped photo."""
+    try:
+        with Image.open(path) as photo:
+            focal_mm = float(photo.getexif().get_ifd(_EXIF_DIRECTORY).get(_FOCAL_IN_35MM_FILM, 0))
+            return focal_mm * math.hypot(*photo.size) / _FILM_DIAGONAL_MM or None
+    except (OSError, TypeError, ValueError, Image.DecompressionBombError):
+        return None
 
 
 def rgb_from_message(message: Any) -> Array:

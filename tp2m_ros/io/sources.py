@@ -52,6 +52,8 @@ def open_source(
     camera_of_size = (lambda width, height: camera) if isinstance(camera, Camera) else camera
     if is_bag(path):
         return Bag(path, topics or BagTopics(), camera_of_size)
+    if topics and (topics.image or topics.camera_info or topics.depth or topics.detections):
+        raise InputError(f"{path} is not a bag, so it has no topics to choose from.")
     if camera_of_size is None:
         raise NoCalibrationError(f"{path} carries no calibration, and a metric pose needs one.")
     if path.suffix.lower() in VIDEO_SUFFIXES:

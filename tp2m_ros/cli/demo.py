@@ -1,0 +1,24 @@
+"""`tp2m demo`: `tp2m infer` on a calibrated photo of a motorbike."""
+
+import argparse
+
+from tp2m_ros.cli import options
+from tp2m_ros.cli.infer import GROUND_SETTINGS
+from tp2m_ros.config import PipelineConfig
+from tp2m_ros.paths import DATA
+
+PHOTO = DATA / "demo" / "motorbike.jpg"
+CALIBRATION = DATA / "demo" / "camera.yaml"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_outputs(parser)
+    options.add_settings(parser, PipelineConfig, "pipeline", without=GROUND_SETTINGS)
+
+
+def run(args: argparse.Namespace) -> int:
+    from tp2m_ros.cli.photo_run import run_photos
+    from tp2m_ros.geometry.camera import Camera
+    from tp2m_ros.io.sources import open_source
+
+    return run_photos(open_source(PHOTO, Camera.from_yaml(CALIBRATION)), None, args)

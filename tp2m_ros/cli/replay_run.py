@@ -1,0 +1,113 @@
+"""A recording's shots through the tracker, in order and on one thread."""
+
+import argparse
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from itertools import chain
+
+from tqdm import tqdm
+
+from tp2m_ros.cli import options
+from tp2m_ros.config import InputConfig, TrackerConfig
+from tp2m_ros.errors import InputError
+from tp2m_ros.geometry.transforms import TransformBuffer, TransformError
+from tp2m_ros.io.messages import NANOSECONDS, read_detections, stamp_ns
+from tp2m_ros.io.recorder import record_tracks
+from tp2m_ros.io.shot import Shot
+from tp2m_ros.io.sources import Source
+from tp2m_ros.perception.objects import Frame
+from tp2m_ros.perception.track import Tracker
+
+TF_TOLERANCE_S = 0.05
+UNUSABLE, NO_POSE, NO_DEPTH = "could not be used", "had no camera pose", "had no depth"
+NO_DETECTIONS, UNKNOWN_LABELS, BAD_TF = "had no detections", "had unknown labels", "came with a bad transform"
+
+_log = logging.getLogger(__name__)
+
+
+class _Problems:
+    """Each kind is logged when it first happens, and counted."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+
+    def note(self, kind: str, shot: Shot, detail: object) -> None:
+        if not self.counts[kind]:
+            _log.warning("Frame %s %s: %s", shot.name, kind, detail)
+        self.counts[kind] += 1
+
+
+def run_replay(source: Source, inputs: InputConfig, args: argparse.Namespace) -> None:
+    tracking = options.settings_from(args, TrackerConfig)
+    problems = _Problems()
+    frames = _usable_frames(source, inputs.fixed_frame, problems)
+    first = next(frames, None)
+    if first is None:
+        raise InputError(f"No frame of {args.recording} could be used.")
+    pipeline = options.pipeline_from(args)
+    labels = {label: each.name for each in pipeline.categories.values() for label in (each.name, *each.labels)}
+    categories = {**labels, **inputs.categories_by_label()}
+    boxes = options.detections_from(args)
+    own_detector = not (args.box or args.detections_topic)
+    used, names = 0, set()
+    with (
+        closing(Tracker(pipeline, tracking, background_meshes=False)) as tracker,
+        record_tracks(args.out, args.mesh_format, source.rate_hz if args.video else None) as recorder,
+    ):
+        for shot, frame in tqdm(chain([first], frames), total=len(source), unit="frame", disable=None):
+            if args.depth_topic and frame.depth is None:
+                problems.note(NO_DEPTH, shot, f"none is stamped within {inputs.depth_tolerance_s:g} s of it")
+            if shot.detections is not None:
+                boxes, unknown = read_detections(shot.detections, categories)
+                if unknown:
+                    problems.note(UNKNOWN_LABELS, shot, f"{sorted(unknown)}; --label-map gives them categories")
+            elif args.detections_topic:
+                problems.note(NO_DETECTIONS, shot, "no message has its stamp")
+            tracks = tracker.update(frame, shot.stamp_ns / NANOSECONDS, boxes, args.meshes, own_detector)
+            recorder.add(shot, frame, tracks)
+            names.update(track.name for track in tracks)
+            boxes, used = None, used + 1
+        for kind in (NO_POSE, NO_DEPTH, NO_DETECTIONS):
+            if problems.counts[kind] == used:
+                raise InputError(f"All {used} frames {kind}, although the options ask for it.")
+    for kind, count in problems.counts.items():
+        _log.warning("%d of %d frames %s.", count, used + problems.counts[UNUSABLE], kind)
+    print(f"{used} frames, with {', '.join(sorted(names)) or 'no objects'}. Results: {args.out}")
+
+
+def _usable_frames(shots: Iterable[Shot], fixed_frame: str, problems: _Problems) -> Iterator[tuple[Shot, Frame]]:
+    transforms = TransformBuffer()
+    for shot in shots:
+        if fixed_frame and (error := _add_transforms(transforms, shot)):
+            problems.note(BAD_TF, shot, error)
+        try:
+            frame = shot.load()
+        except InputError as error:
+            problems.note(UNUSABLE, shot, error)
+            continue
+        if fixed_frame:
+            try:
+                pose = transforms.lookup(fixed_frame, shot.frame_id, shot.stamp_ns / NANOSECONDS, TF_TOLERANCE_S)
+                frame = replace(frame, world_from_camera=pose)
+            except TransformError as error:
+                problems.note(NO_POSE, shot, error)
+        yield shot, frame
+
+
+def _add_transforms(buffer: TransformBuffer, shot: Shot) -> TransformError | None:
+    """The last bad transform's error, if there is one. It does not keep the others out."""
+    failure = None
+    for static, messages in ((True, shot.static_transforms), (False, shot.transforms)):
+        for message in messages:
+            t, q = message.transform.translation, message.transform.rotation
+            stamp_s = None if static else stamp_ns(message.header.stamp) / NANOSECONDS
+            try:
+                buffer.add(
+                    message.header.frame_id, message.child_frame_id, (t.x, t.y, t.z), (q.x, q.y, q.z, q.w), stamp_s
+                )
+            except TransformError as error:
+                failure = error
+    return failure

@@ -1,0 +1,40 @@
+"""A ROS 2 bag of serialised messages, written without ROS."""
+
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rosbags.rosbag2 import Writer
+
+from tp2m_ros.errors import InputError
+from tp2m_ros.io.messages_cdr import typestore
+
+# From version 9 on, metadata.yaml has a form that Humble cannot read.
+_BAG_VERSION = 8
+
+
+class BagWriter:
+    def __init__(self, writer: Writer, types: Mapping[str, str]) -> None:
+        self._writer = writer
+        self._connections = {
+            topic: writer.add_connection(topic, typename, typestore=typestore()) for topic, typename in types.items()
+        }
+
+    def write(self, topic: str, recorded_ns: int, data: bytes) -> None:
+        self._writer.write(self._connections[topic], recorded_ns, data)
+
+
+@contextmanager
+def write_bag(folder: Path, types: Mapping[str, str]) -> Iterator[BagWriter]:
+    """A db3 bag with a topic of each type. It takes the place of an earlier one only once it is whole."""
+    own_files = {"metadata.yaml", f"{folder.name}.db3"}
+    if folder.exists() and not (folder.is_dir() and {each.name for each in folder.iterdir()} <= own_files):
+        raise InputError(f"{folder} holds something other than an earlier run's bag. Move it, or write elsewhere.")
+    with TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}-") as drafts:
+        draft = Path(drafts) / folder.name
+        with Writer(draft, version=_BAG_VERSION) as writer:
+            yield BagWriter(writer, types)
+        shutil.rmtree(folder, ignore_errors=True)
+        draft.rename(folder)
