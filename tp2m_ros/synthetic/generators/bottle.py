@@ -1,0 +1,92 @@
+"""Bottles of wine, beer, water, soda, spirits and sauce. The `body` keypoints are where the shoulder begins."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tp2m_ros.arrays import Array
+from tp2m_ros.synthetic.builder import Builder
+from tp2m_ros.synthetic.generators import palette
+from tp2m_ros.synthetic.generators.joinery import X, Y, Z
+from tp2m_ros.synthetic.generators.palette import Rgb
+from tp2m_ros.synthetic.shape import Material, Shape, Symmetry
+
+_SIDES = 20
+_CLEAR, _COLA, _AMBER = (0.72, 0.79, 0.82), (0.12, 0.06, 0.04), (0.6, 0.33, 0.08)
+_BROWN_GLASS, _GREEN_GLASS, _DARK_GLASS = (0.25, 0.12, 0.04), (0.12, 0.35, 0.13), (0.05, 0.09, 0.05)
+
+
+@dataclass(frozen=True)
+class _Kind:
+    """A typical bottle, in metres. The shoulder, the neck and the cap are shares of the height."""
+
+    height: float
+    radius: float
+    neck_radius: float
+    shoulder: float
+    neck: float
+    cap: float
+    colours: tuple[Rgb, ...]
+    plastic: bool = False
+
+
+_KINDS = {
+    _Kind(0.3, 0.038, 0.0145, 0.61, 0.74, 0.17, (_DARK_GLASS, _DARK_GLASS, _GREEN_GLASS, _CLEAR)): 16,  # claret
+    _Kind(0.3, 0.041, 0.015, 0.42, 0.8, 0.22, (_DARK_GLASS, _GREEN_GLASS, palette.OLIVE)): 10,  # burgundy
+    _Kind(0.23, 0.03, 0.013, 0.54, 0.7, 0.03, (_BROWN_GLASS, _BROWN_GLASS, _GREEN_GLASS, _AMBER)): 18,  # beer
+    _Kind(0.22, 0.032, 0.013, 0.48, 0.92, 0.03, (_BROWN_GLASS, _GREEN_GLASS, _COLA)): 8,  # beer with no shoulder
+    _Kind(0.215, 0.032, 0.014, 0.7, 0.91, 0.07, (_CLEAR, _CLEAR, (0.5, 0.68, 0.85), _COLA), True): 18,  # water
+    _Kind(0.32, 0.05, 0.015, 0.64, 0.93, 0.05, (_COLA, _CLEAR, _GREEN_GLASS, palette.MUSTARD), True): 11,  # soda
+    _Kind(0.28, 0.043, 0.015, 0.66, 0.77, 0.1, (_CLEAR, _AMBER, _AMBER, _GREEN_GLASS)): 10,  # spirits
+    _Kind(0.19, 0.03, 0.016, 0.6, 0.86, 0.12, (palette.RED, palette.WHITE, palette.MUSTARD), True): 5,  # sauce
+    _Kind(0.21, 0.037, 0.023, 0.78, 0.87, 0.13, (palette.SILVER, palette.BLUE, palette.WHITE)): 4,  # flask
+}
+
+
+def _profile(rng: np.random.Generator, kind: _Kind, radius: float, height: float, shoulder: float) -> Array:
+    """(radius, z) from the bottom up."""
+    zs = np.linspace(0.012, shoulder, 12)
+    girth = np.ones_like(zs)
+    if kind.plastic:
+        girth -= rng.uniform(0, 0.15) * np.exp(-(((zs / shoulder - rng.uniform(0.25, 0.6)) / 0.16) ** 2))
+        girth[1:-1:2] -= 0.05 * (rng.random() < 0.5)
+    t = np.linspace(0, 1, 8)[1:]
+    neck, throat = kind.neck * height, kind.neck_radius * rng.uniform(1, 1.3)
+    ease = (1 + np.cos(np.pi * t ** rng.uniform(0.9, 1.7))) / 2
+    curve = np.column_stack([throat + (radius - throat) * ease, shoulder + (neck - shoulder) * t])
+    body = np.column_stack([girth * radius, zs])
+    return np.vstack([(0, 0), (radius * 0.85, 0), body, curve, (kind.neck_radius, height - 0.002)])
+
+
+def _band(b: Builder, profile: Array, low: float, high: float, material: Material, wrap: float = 1.0) -> None:
+    """A label or a foil that follows the glass, round `wrap` of it from the front."""
+    radii, zs = profile[2:].T
+    heights = np.concatenate([[low], zs[(zs > low) & (zs < high)], [high]])
+    girth = np.interp(heights, zs, radii)[:, None, None] + 0.0009
+    angles = np.linspace(-np.pi, np.pi, _SIDES + 1) * wrap
+    b.sheet(girth * (np.outer(np.cos(angles), X) + np.outer(np.sin(angles), Y)) + heights[:, None, None] * Z, material)
+
+
+def generate(rng: np.random.Generator) -> Shape:
+    b = Builder()
+    kind = palette.weighted(rng, _KINDS)
+    height, radius = np.array([kind.height, kind.radius]) * rng.uniform(0.9, 1.1, 2)
+    shoulder = height * kind.shoulder * rng.uniform(0.92, 1.05)
+    profile = _profile(rng, kind, radius, height, shoulder)
+    colour = palette.tint(rng, kind.colours)
+    b.lathe(profile, Material(colour, 0.9, recolour=0.12, texture=0.35 if min(colour) > 0.5 else 0.08), _SIDES)
+    label = palette.printed(rng)
+    if rng.random() < 0.9:
+        low, high = shoulder * rng.uniform(
+            *(((0.35, 0.8), (0.6, 0.98)) if kind.plastic else ((0.12, 0.65), (0.3, 0.95)))
+        )
+        wrap = 1.0 if kind.plastic or rng.random() < 0.5 else rng.uniform(0.35, 0.6)
+        with b.placed(rpy=(0, 0, rng.normal(0, 0.7))):
+            _band(b, profile, low, high, label, wrap)
+    if kind.cap < 0.05 and rng.random() < 0.65:
+        _band(b, profile, height * 0.72, height * 0.86, label)
+    cap, start = kind.neck_radius + 0.0015, height * (1 - kind.cap * rng.uniform(0.8, 1.2))
+    top = palette.plastic(rng) if kind.plastic or rng.random() < 0.5 else palette.metal(rng)
+    b.lathe([(np.interp(start, *profile[2:].T[::-1]) + 0.0015, start), (cap, height), (0, height)], top, _SIDES)
+    rim = np.array([X, -Y, Y]) * radius
+    return Shape("bottle", b.solid(), np.vstack([height * Z, rim + shoulder * Z, rim]), Symmetry.ROUND)
