@@ -7,19 +7,18 @@ import numpy as np
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
 from tp2m_ros.synthetic.generators.coachwork import left_and_right
+from tp2m_ros.synthetic.generators.palette import CHROME, one_of, weighted
 from tp2m_ros.synthetic.generators.person import rider
 from tp2m_ros.synthetic.generators.pods import add_case, add_pod
 from tp2m_ros.synthetic.generators.steering import Steering
 from tp2m_ros.synthetic.generators.vehicle_materials import (
     ALLOY,
     AMBER,
-    CHROME,
     HEADLAMP,
     IRON,
     PLASTIC,
     RUBBER,
     TAIL_LAMP,
-    one_of,
     paint,
 )
 from tp2m_ros.synthetic.generators.wheels import Wheel, add_cycle_wheel, add_disc, add_mudguard
@@ -79,7 +78,7 @@ _STYLES = {
     ),
     "folding": _Style(4, 0.235, 0.042, 1.03, 0.92, 0.63, (0.03, 0.38), (_FLAT_BAR,), 0.026, (0.08, 0.14), 0, 0.6),
 }
-_STYLE_POOL = [style for style in _STYLES.values() for _ in range(style.share)]
+_SHARES = {style: style.share for style in _STYLES.values()}
 
 
 @dataclass(frozen=True)
@@ -114,25 +113,25 @@ class _Bicycle:
 
 
 def _design(rng: np.random.Generator) -> _Bicycle:
-    style = one_of(rng, *_STYLE_POOL)
+    style = weighted(rng, _SHARES)
     radius, tyre = style.wheel_radius * rng.uniform(0.97, 1.05), style.tyre * rng.uniform(0.9, 1.2)
     wheelbase = style.wheelbase * rng.uniform(0.97, 1.04)
     bracket = np.array([0.405 * wheelbase, 0, min(0.285, radius + 0.03)])
     frame_size = rng.normal(0, 0.02)
     saddle_z = style.saddle_z + frame_size + rng.normal(0, 0.035)
     colour = paint(rng)
-    rim, sidewall = one_of(rng, ALLOY, ALLOY, PLASTIC), one_of(rng, RUBBER, RUBBER, RUBBER, _TAN_WALL)
+    rim, sidewall = one_of(rng, (ALLOY, ALLOY, PLASTIC)), _TAN_WALL if rng.random() < 0.14 else RUBBER
     return _Bicycle(
         style=style,
-        wheel=Wheel(radius, tyre, radius - tyre, rim, one_of(rng, 20, 28, 32), rng.uniform(0.002, 0.0035), sidewall),
+        wheel=Wheel(radius, tyre, radius - tyre, rim, one_of(rng, (20, 28, 32)), rng.uniform(0.002, 0.0035), sidewall),
         rim_depth=rng.uniform(0.03, 0.07) if tyre < 0.033 and rng.random() < 0.3 else 0.02,
         steering=Steering.from_random_turn(rng, (wheelbase, 0, radius), rng.uniform(16, 21)),
         bracket=bracket,
         saddle=np.array([bracket[0] - (saddle_z - bracket[2]) * rng.uniform(0.28, 0.35), 0, saddle_z]),
         head_z=max(style.head_z + frame_size, 2 * radius + 0.12 + 0.08 * style.suspension),
         paint=colour,
-        metal=one_of(rng, ALLOY, CHROME, PLASTIC, PLASTIC),
-        mudguards=one_of(rng, colour, CHROME, PLASTIC) if rng.random() < style.equipped else None,
+        metal=one_of(rng, (ALLOY, CHROME, PLASTIC, PLASTIC)),
+        mudguards=one_of(rng, (colour, CHROME, PLASTIC)) if rng.random() < style.equipped else None,
     )
 
 
@@ -152,12 +151,12 @@ def _add_frame(rng: np.random.Generator, builder: Builder, bike: _Bicycle) -> No
         builder.tube([head_top, cluster], 0.9 * radius, bike.paint)
         builder.tube([head_foot, bike.bracket], 1.15 * radius, bike.paint)
         _add_down_tube_extras(rng, builder, bike, head_foot, radius)
+        if rng.random() < 0.4 * bike.style.suspension:
+            builder.tube([bike.seat_tube_at(0.5), (cluster + head_top) / 2], 0.025, bike.metal, sides=6)
     dropout = bike.back_axle + np.array([0, _HUB_HALF_WIDTH_M, 0])
     with builder.mirrored():
         builder.tube([dropout, cluster + np.array([0, 0.015, -0.02])], 0.55 * radius, bike.paint, sides=5)
         builder.tube([dropout, bike.bracket + np.array([0, 0.03, 0])], 0.65 * radius, bike.paint, sides=5)
-    if rng.random() < 0.4 * bike.style.suspension:
-        builder.tube([bike.seat_tube_at(0.5), (cluster + head_top) / 2], 0.025, bike.metal, sides=6)
 
 
 def _add_down_tube_extras(
@@ -183,7 +182,7 @@ def _add_saddle(rng: np.random.Generator, builder: Builder, bike: _Bicycle) -> A
         (0.04, -0.8 * depth, 0, 0.03),
         (0.14, -0.025, -0.003, 0.016),
     ]
-    add_pod(builder, sections, one_of(rng, PLASTIC, PLASTIC, PLASTIC, _LEATHER), bike.saddle)
+    add_pod(builder, sections, one_of(rng, (PLASTIC, PLASTIC, PLASTIC, _LEATHER)), bike.saddle)
     if rng.random() < 0.2:
         add_case(builder, bike.saddle - (0.09, 0, 0.1), (0.16, 0.08, 0.09), _CANVAS)
     return np.asarray(bike.saddle + np.array([(0.14, 0, -0.005), (-0.13, 0, 0.005)]))
@@ -193,15 +192,15 @@ def _add_drive(rng: np.random.Generator, builder: Builder, bike: _Bicycle) -> Ar
     """Cranks, and the chain, which runs on the rider's right. Returns the pedals."""
     ring, cog = rng.uniform(0.075, 0.105), rng.uniform(0.035, 0.065)
     front, back = bike.bracket - (0, 0.055, 0), bike.back_axle - (0, 0.048, 0)
-    add_disc(builder, front, (ring * one_of(rng, 0, 0.5, 0.7), ring), bike.metal)
-    add_disc(builder, back, (0, cog), one_of(rng, IRON, ALLOY))
+    add_disc(builder, front, (ring * one_of(rng, (0, 0.5, 0.7)), ring), bike.metal)
+    add_disc(builder, back, (0, cog), one_of(rng, (IRON, ALLOY)))
     lower = back - (0, 0, cog)
     if _SWEPT_BAR in bike.style.bars:
         guard = [
             (0.05, 0.02, cog + 0.025, 0.012),
             (front[0], front[2] - back[2], front[2] - back[2] + ring + 0.02, 0.012),
         ]
-        add_pod(builder, guard, one_of(rng, bike.paint, PLASTIC), back - (0, 0.015, 0), squareness=6)
+        add_pod(builder, guard, one_of(rng, (bike.paint, PLASTIC)), back - (0, 0.015, 0), squareness=6)
     elif bike.wheel.radius > 0.3:
         lower = back + np.array([0.02, 0, -0.15])
         builder.tube([back, back - (0.035, 0.02, 0.07), lower], 0.014, bike.metal, sides=4)
@@ -259,11 +258,11 @@ def _add_fork(rng: np.random.Generator, builder: Builder, bike: _Bicycle) -> Non
     with builder.mirrored():
         if rng.random() < bike.style.suspension:
             slider = tip + 0.68 * (shoulder - tip)
-            builder.tube([tip, slider], 0.021, one_of(rng, bike.paint, PLASTIC, ALLOY), sides=6)
+            builder.tube([tip, slider], 0.021, one_of(rng, (bike.paint, PLASTIC, ALLOY)), sides=6)
             builder.tube([slider, shoulder], 0.016, CHROME, sides=6)
         else:
             builder.tube(
-                [tip, knee, shoulder], (0.009, 0.013, 0.016), one_of(rng, bike.paint, bike.paint, bike.metal), 6
+                [tip, knee, shoulder], (0.009, 0.013, 0.016), one_of(rng, (bike.paint, bike.paint, bike.metal)), 6
             )
     builder.tube(left_and_right(shoulder), 0.02, bike.paint, sides=6)
 
@@ -275,12 +274,12 @@ def _add_handlebar(rng: np.random.Generator, builder: Builder, bike: _Bicycle) -
     middle = neck + np.array([reach, 0, 0.015])
     builder.tube([bike.steering.at_height(bike.head_z), neck], 0.016, bike.metal, sides=6)
     builder.tube([neck, middle], 0.016, bike.metal, sides=6)
-    outline = one_of(rng, *bike.style.bars)
+    outline = one_of(rng, bike.style.bars)
     bar = middle + np.multiply(outline, rng.uniform(0.9, 1.12, 3))
     with builder.mirrored():
         if outline == _DROP_BAR:
             hand = bar[3] + (0.02, 0, 0.02)
-            builder.tube(bar, 0.014, one_of(rng, PLASTIC, PLASTIC, _LEATHER, bike.paint), sides=6)
+            builder.tube(bar, 0.014, one_of(rng, (PLASTIC, PLASTIC, _LEATHER, bike.paint)), sides=6)
             lever = bar[3] + np.array([(0, 0, 0), (0.055, 0, 0.025), (0.06, 0, -0.05), (0.04, 0, -0.11)])
             builder.tube(lever, (0.018, 0.016, 0.008, 0.006), PLASTIC, sides=4)
         else:
@@ -300,7 +299,7 @@ def _add_front_fittings(rng: np.random.Generator, builder: Builder, bike: _Bicyc
         floor = max(bar_middle[2] - 0.3, 2 * bike.wheel.radius + 0.05)
         with builder.placed((bar_middle[0] + 0.2, 0, floor)):
             basket = [(0, 0), (0.12, 0), (0.16, 0.22)]
-            builder.lathe(basket, one_of(rng, _WICKER, PLASTIC, IRON), sides=12, squareness=4)
+            builder.lathe(basket, one_of(rng, (_WICKER, PLASTIC, IRON)), sides=12, squareness=4)
     elif rng.random() < bike.style.equipped:
         lamp = bike.steering.at_height(bike.crown_z + 0.06, ahead=0.05)
         builder.tube(lamp + np.outer((0, 0.04, 0.08), (1, 0, 0)), (0.012, 0.032, 0.036), bike.metal)

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
 from tp2m_ros.synthetic.generators.coachwork import Decorator, Face, Shell, add_arch_trim, left_and_right
+from tp2m_ros.synthetic.generators.palette import CHROME, WHITE, Rgb, one_of, weighted
 from tp2m_ros.synthetic.generators.vehicle_materials import (
     ALLOY,
     AMBER,
     BRIGHT_COLOURS,
-    CHROME,
     CREAM,
     HEADLAMP,
     IRON,
@@ -21,12 +21,10 @@ from tp2m_ros.synthetic.generators.vehicle_materials import (
     REFLECTOR,
     SHADOW,
     TAIL_LAMP,
-    WHITE,
     WHITE_PLATE,
     YELLOW_PLATE,
-    Colour,
+    backlit,
     glass,
-    one_of,
     paint,
 )
 from tp2m_ros.synthetic.generators.wheels import Wheel, add_car_wheel
@@ -61,7 +59,7 @@ class _Style:
     is_old: bool = False
     """Framed windows, a domed roof and round lamps."""
     has_sign: bool = True
-    colours: tuple[Colour, ...] = _LIVERIES
+    colours: tuple[Rgb, ...] = _LIVERIES
 
 
 _DOUBLE_DECK = ((1.4, 2.3), (3.15, 3.95))
@@ -77,7 +75,19 @@ _STYLES = {
         17, (9.7, 11.5), 4.35, 0.28, _DOUBLE_DECK, (1.1, 2.3), (2.35, 0.26), doors=2, colours=(*_LIVERIES, *[RED] * 10)
     ),
     "half-cab": _Style(
-        8, (8, 9.2), 4.38, 0.35, _DOUBLE_DECK, (1.6, 2.3), (0.85, 0.28), (0.2, 0.4), 2.44, 0.5, (0.5, 1.45), 0, True,
+        8,
+        (8, 9.2),
+        4.38,
+        0.35,
+        _DOUBLE_DECK,
+        (1.6, 2.3),
+        (0.85, 0.28),
+        (0.2, 0.4),
+        2.44,
+        0.5,
+        (0.5, 1.45),
+        0,
+        True,
         colours=(*_LIVERIES, *[RED] * 20),
     ),
     "vintage": _Style(12, (8.5, 11.5), 3.0, 0.45, ((1.65, 2.4),), (1.5, 2.4), (1.95, 0.27), (0.15, 0.4), is_old=True),
@@ -86,11 +96,19 @@ _STYLES = {
     ),
     "school": replace(_SCHOOL, colours=_SCHOOL_YELLOW),
     "flat school": replace(
-        _SCHOOL, share=3, lengths=(10, 12), windscreen=(1.55, 2.5), overhangs=(2.1, 0.28), bonnet=None, colours=_SCHOOL_YELLOW
+        _SCHOOL,
+        share=3,
+        lengths=(10, 12),
+        windscreen=(1.55, 2.5),
+        overhangs=(2.1, 0.28),
+        bonnet=None,
+        colours=_SCHOOL_YELLOW,
     ),
-    "minibus": _Style(7, (6, 7.8), 2.65, 0.36, ((1.35, 2.1),), (1.3, 2.2), (0.95, 0.27), (0.5, 0.9), 2.1, 0.38, (0.7, 1.25)),
-}  # fmt: skip
-_STYLE_POOL = [style for style in _STYLES.values() for _ in range(style.share)]
+    "minibus": _Style(
+        7, (6, 7.8), 2.65, 0.36, ((1.35, 2.1),), (1.3, 2.2), (0.95, 0.27), (0.5, 0.9), 2.1, 0.38, (0.7, 1.25)
+    ),
+}
+_SHARES = {style: style.share for style in _STYLES.values()}
 
 
 @dataclass(frozen=True)
@@ -163,7 +181,7 @@ def _shape_bonnet(rng: np.random.Generator, body: Shell, length: float, height: 
 
 
 def _design(rng: np.random.Generator) -> _Bus:
-    style = one_of(rng, *_STYLE_POOL)
+    style = weighted(rng, _SHARES)
     tall = rng.uniform(0.96, 1.05)
     style = replace(
         style,
@@ -182,7 +200,7 @@ def _design(rng: np.random.Generator) -> _Bus:
         paint=paint(rng, style.colours, texture=0.1),
         accent=PLASTIC if style.colours == _SCHOOL_YELLOW else paint(rng, (*_LIVERIES, CREAM), texture=0.1),
         glass=glass(rng, 0.3),
-        kerb_side=one_of(rng, 1, -1),
+        kerb_side=one_of(rng, (1, -1)),
     )
 
 
@@ -203,7 +221,7 @@ def _add_livery(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None:
     elif rng.random() < 0.8:
         stripe = rng.uniform(0.1, 0.4)
         bands = ((0, rng.uniform(0.65, waist)), (waist - 0.1 - stripe, waist - 0.1), (waist - 0.05, head + stripe))
-        _add_band(builder, bus, one_of(rng, *bands), bus.accent)
+        _add_band(builder, bus, one_of(rng, bands), bus.accent)
     if not bus.style.is_old and rng.random() < 0.5:
         swoosh = np.interp(np.linspace(0, 3, 9), range(4), rng.uniform(0.5, waist + 0.3, 4))
         thickness = rng.uniform(0.15, 0.9) * np.linspace(*rng.permutation([0.1, 1]), 9)
@@ -223,7 +241,7 @@ def _add_livery(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None:
     if rng.random() < 0.7:
         span = free + rng.uniform(0, 0.3, 2) * np.diff(free) * (1, -1)
         letters = bus.level([waist - 0.18 - rng.uniform(0.15, 0.4), waist - 0.18])
-        side.lettering(rng, span, letters, int(rng.integers(6, 15)), one_of(rng, PLASTIC, paint(rng)))
+        side.lettering(rng, span, letters, int(rng.integers(6, 15)), one_of(rng, (PLASTIC, paint(rng))))
     if not bus.style.bonnet:
         _add_louvres(replace(side, sides=(-bus.kerb_side,)), (back + 0.2, back + 1.1), bus.level([0.7, 1.2]))
 
@@ -239,7 +257,7 @@ def _add_side_windows(rng: np.random.Generator, builder: Builder, bus: _Bus) -> 
     back, front = bus.side_span
     is_framed = bus.style.is_old or rng.random() < 0.3
     pitch = rng.uniform(0.7, 1.2) if bus.style.is_old else rng.uniform(1.2, 1.8)
-    inside = replace(bus.glass, rgb=tuple(np.clip(np.add(bus.glass.rgb, rng.uniform(0.05, 0.3)), 0, 1)))
+    inside = backlit(rng, bus.glass)
     has_vents, is_see_through = rng.random() < 0.6, rng.random() < 0.65
     for deck, (foot, top) in enumerate(bus.style.decks):
         start = back + (0.15 if deck or bus.style.is_old else rng.uniform(0.15, 1.2))
@@ -269,8 +287,8 @@ def _add_doors(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None:
     first = min(front_axle - arch, front - 0.4) - width if bus.style.bonnet else front - width - 0.1
     starts = [first, back_axle + arch + rng.uniform(0.2, 1.2), back + 0.5][: bus.style.doors]
     top = min(bus.style.decks[0][1], 2.5)
-    glazed_from = bus.style.sill + one_of(rng, 0.15, 0.15, 0.7)
-    frame = one_of(rng, PLASTIC, PLASTIC, bus.paint)
+    glazed_from = bus.style.sill + one_of(rng, (0.15, 0.15, 0.7))
+    frame = one_of(rng, (PLASTIC, PLASTIC, bus.paint))
     for start in starts:
         side.patch((start, start + width), 0, bus.level(top + 0.04), frame, layer=7)
         for leaf in (start, start + width / 2):
@@ -287,7 +305,7 @@ def _add_windscreen(rng: np.random.Generator, front: Decorator, bus: _Bus) -> No
     has_mask = not bus.style.is_old and rng.random() < 0.6
     border = (rng.uniform(0.05, 0.3), 0.4) if has_mask else (0.04, 0.04)
     front.patch((0, half + 0.03), bus.level(lows - border[0]), min(bus.level(top + border[1]), 0.98), PLASTIC, 2)
-    front.patch((0, half), bus.level(lows), bus.level(top), one_of(rng, bus.glass, glass(rng, 0.45)), layer=3)
+    front.patch((0, half), bus.level(lows), bus.level(top), one_of(rng, (bus.glass, glass(rng, 0.45))), layer=3)
     if bus.style.is_old or rng.random() < 0.3:
         front.patch((0, 0.018), bus.level(lows[0]), bus.level(top), bus.paint if bus.style.is_old else PLASTIC, 5)
     for side in (1, -1):
@@ -313,12 +331,12 @@ def _add_windscreen(rng: np.random.Generator, front: Decorator, bus: _Bus) -> No
 def _add_bumper(rng: np.random.Generator, end: Decorator, bus: _Bus) -> None:
     if bus.style.is_old and rng.random() < 0.75:
         path = end.shell.locate(end.face, np.linspace(-1, 1, 11), bus.level(bus.style.sill + 0.08, end.shell), 0.04)
-        end.builder.tube(path, 0.12, one_of(rng, PLASTIC, PLASTIC, CHROME), sides=4)
+        end.builder.tube(path, 0.12, one_of(rng, (PLASTIC, PLASTIC, CHROME)), sides=4)
     else:
         top = bus.level(bus.style.sill + rng.uniform(0.18, 0.35), end.shell)
-        end.patch((0, 1), 0, top, one_of(rng, PLASTIC, PLASTIC, IRON, bus.accent, bus.paint), layer=2)
+        end.patch((0, 1), 0, top, one_of(rng, (PLASTIC, PLASTIC, IRON, bus.accent, bus.paint)), layer=2)
     plate = bus.level(bus.style.sill + rng.uniform(0.08, 0.3) + np.array([0, 0.12]), end.shell)
-    end.patch((0, 0.16), *plate, WHITE_PLATE if end.face is Face.FRONT else one_of(rng, WHITE_PLATE, YELLOW_PLATE), 5)
+    end.patch((0, 0.16), *plate, WHITE_PLATE if end.face is Face.FRONT else one_of(rng, (WHITE_PLATE, YELLOW_PLATE)), 5)
     replace(end, sides=(1,)).lettering(rng, (-0.14, 0.14), plate + np.diff(plate) * (0.2, -0.2), 6, PLASTIC)
 
 
@@ -328,20 +346,20 @@ def _add_nose(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None:
     z = bus.style.sill + rng.uniform(0.36, 0.52)
     middle, half_height = bus.level(z, bus.nose), bus.level(bus.style.sill + 0.095, bus.nose)
     if bus.style.is_old or rng.random() < 0.35:
-        for along in one_of(rng, (0.62,), (0.5, 0.66)):
-            nose.oval((along, middle), (0.08, 1.25 * half_height), one_of(rng, PLASTIC, IRON), layer=3)
+        for along in one_of(rng, ((0.62,), (0.5, 0.66))):
+            nose.oval((along, middle), (0.08, 1.25 * half_height), one_of(rng, (PLASTIC, IRON)), layer=3)
             nose.oval((along, middle), (0.062, half_height), HEADLAMP, layer=4)
     else:
         slant = rng.uniform(0, 1.5) * half_height * np.array([0, 0.3, 1])
         nose.patch((0.42, 0.86), middle - 1.2 * half_height + slant, middle + half_height + 1.5 * slant, PLASTIC, 3)
-        lamp = one_of(rng, HEADLAMP, HEADLAMP, REFLECTOR)
+        lamp = one_of(rng, (HEADLAMP, HEADLAMP, REFLECTOR))
         nose.patch((0.45, 0.75), middle - 0.8 * half_height + 0.7 * slant, middle + 0.7 * half_height + slant, lamp, 4)
     nose.patch((0.77, 0.85), middle, middle + half_height, AMBER, layer=5)
     if bus.style.bonnet or rng.random() < (0.8 if bus.style.is_old else 0.35):
         top = 0.9 if bus.style.bonnet else bus.level(bus.style.windscreen[0] - 0.25)
         levels, half = np.array([middle - half_height, max(top, middle + half_height)]), rng.uniform(0.22, 0.4)
         nose.patch((0, half + 0.02), *levels, SHADOW, layer=3)
-        _add_louvres(nose, (0, half), levels, one_of(rng, CHROME, IRON, bus.paint))
+        _add_louvres(nose, (0, half), levels, one_of(rng, (CHROME, IRON, bus.paint)))
     else:
         nose.oval((0, middle + 1.5 * half_height), (0.05, 0.8 * half_height), CHROME, layer=4)
 
@@ -353,7 +371,7 @@ def _add_back(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None:
     has_rear_engine = not bus.style.bonnet and rng.random() < 0.85
     foot = min(max(waist, 1.9), head - 0.45) if has_rear_engine else waist
     half = rng.uniform(0.55, 0.78)
-    if rng.random() < 0.8:
+    if not has_rear_engine or rng.random() < 0.75:
         back.patch((0, half), *bus.level([foot, head]), bus.glass, layer=3)
     else:
         _add_louvres(back, (0, half), bus.level([foot, head]))
@@ -362,15 +380,15 @@ def _add_back(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None:
     if has_rear_engine:
         hatch = bus.level([bus.style.sill + 0.42, foot - 0.35])
         back.patch((0, 0.6), *hatch, SHADOW, layer=2)
-        back.patch((0, 0.588), hatch[0] + 0.006, hatch[1] - 0.006, one_of(rng, bus.paint, bus.paint, _ADVERT), 3)
+        back.patch((0, 0.588), hatch[0] + 0.006, hatch[1] - 0.006, one_of(rng, (bus.paint, bus.paint, _ADVERT)), 3)
         if rng.random() < 0.6:
             _add_louvres(back, (0, 0.45), np.array([hatch.mean(), hatch[1] - 0.01]))
     else:
         back.tiles(0.26, 0.275, 0.1, bus.level(head + 0.05), bus.accent, layer=4)
     letters = bus.level([foot - 0.28, foot - 0.12])
-    replace(back, sides=(1,)).lettering(rng, (-0.45, 0.45), letters, 10, one_of(rng, PLASTIC, bus.accent))
+    replace(back, sides=(1,)).lettering(rng, (-0.45, 0.45), letters, 10, one_of(rng, (PLASTIC, bus.accent)))
     z, step = bus.style.sill + rng.uniform(0.45, 0.7), rng.uniform(0.14, 0.24)
-    for lamp in (TAIL_LAMP, one_of(rng, TAIL_LAMP, REFLECTOR), one_of(rng, TAIL_LAMP, AMBER)):
+    for lamp in (TAIL_LAMP, one_of(rng, (TAIL_LAMP, REFLECTOR)), one_of(rng, (TAIL_LAMP, AMBER))):
         low, high = bus.level([z, z + step])
         if bus.style.is_old:
             back.oval((0.7, (low + high) / 2), (0.06, 0.45 * (high - low)), lamp, layer=4)
@@ -386,14 +404,14 @@ def _add_fittings(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None
     z = min(bus.style.windscreen[1], 2.8) - (0.1 if is_hanging else 0.55)
     root = bus.body.locate(Face.FRONT, 0.95, bus.level(z))
     tip = root + ((rng.uniform(0.3, 0.65), 0.22, -0.15) if is_hanging else (0.15, 0.28, 0.1))
-    housing = one_of(rng, PLASTIC, PLASTIC, bus.paint)
+    housing = one_of(rng, (PLASTIC, PLASTIC, bus.paint))
     with builder.mirrored():
         builder.tube([root, (root + tip) / 2 + (0.05, 0.03, 0.08), tip], 0.04 if is_hanging else 0.018, housing, 4)
         builder.box(tip - (0, 0, 0.17), (0.09, 0.2, 0.38), housing)
     if len(bus.style.decks) == 1 and not bus.style.is_old and rng.random() < 0.7:
         size = (bus.length * rng.uniform(0.15, 0.3), 0.7 * bus.style.width, rng.uniform(0.3, 0.55))
         builder.blob((-bus.length * rng.uniform(0.3, 0.75), 0, bus.style.height), size, bus.paint, squareness=7)
-    for share in (0.35, 0.75):
+    for share in rng.uniform(0.3, 0.85, rng.integers(3)):
         builder.box((-bus.length * share, 0, bus.style.height), (0.7, 0.6, 0.08), ALLOY)
     if bus.accent == PLASTIC:
         for face in (Face.FRONT, Face.BACK):
@@ -404,7 +422,7 @@ def _add_fittings(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None
 def _add_wheels(rng: np.random.Generator, builder: Builder, bus: _Bus) -> Array:
     """Returns their outer centres at +y, from the front."""
     radius = bus.style.wheel_radius
-    wheel = Wheel(radius, 0.3, 0.6 * radius, one_of(rng, ALLOY, ALLOY, IRON, bus.paint, CHROME), 10, 0.1)
+    wheel = Wheel(radius, 0.3, 0.6 * radius, one_of(rng, (ALLOY, ALLOY, IRON, bus.paint, CHROME)), 10, 0.1)
     y = bus.style.width / 2 - 0.04
     centres = np.array([(x, y, z) for x, z, _ in bus.body.arches])
     with builder.mirrored():
@@ -420,7 +438,7 @@ def _add_wheels(rng: np.random.Generator, builder: Builder, bus: _Bus) -> Array:
 
 def generate(rng: np.random.Generator) -> Shape:
     bus, builder = _design(rng), Builder()
-    bus.body.add_to(builder, bus.paint, top=one_of(rng, bus.paint, paint(rng, (WHITE,))))
+    bus.body.add_to(builder, bus.paint, top=one_of(rng, (bus.paint, paint(rng, (WHITE,)))))
     if bus.style.bonnet:
         bus.nose.add_to(builder, bus.paint)
     _add_livery(rng, builder, bus)

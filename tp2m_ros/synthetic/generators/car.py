@@ -7,21 +7,23 @@ import numpy as np
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
 from tp2m_ros.synthetic.generators.coachwork import Decorator, Face, Shell, add_arch_trim, left_and_right
+from tp2m_ros.synthetic.generators.palette import CHROME, one_of, weighted
 from tp2m_ros.synthetic.generators.vehicle_materials import (
     ALLOY,
     AMBER,
-    CHROME,
+    BRIGHT_COLOURS,
     HEADLAMP,
     IRON,
     PLASTIC,
     REFLECTOR,
     RUBBER,
     SHADOW,
+    SOBER_COLOURS,
     TAIL_LAMP,
     WHITE_PLATE,
     YELLOW_PLATE,
+    backlit,
     glass,
-    one_of,
     paint,
 )
 from tp2m_ros.synthetic.generators.wheels import Wheel, add_car_wheel
@@ -138,7 +140,7 @@ _STYLES = {
     "city": _Style(8, (3.5, 1.61, 1.49), 0.285, (0.17, 0.76, 0.95, 1.02), (0.19, 0.41, 0.91, 1), (0.68, 0.54)),
     "two-seater": _Style(1, (2.7, 1.56, 1.54), 0.285, (0.18, 0.8, 0.98, 1.05), (0.16, 0.42, 0.93, 1), (0.48, 0.44)),
 }
-_STYLE_POOL = [style for style in _STYLES.values() for _ in range(style.share)]
+_SHARES = {style: style.share for style in _STYLES.values()}
 
 _BODY_LEVELS = np.array([0, 0.14, 0.45, 0.53, 0.76, 0.91, 1])
 _NOSE_SETBACKS = np.array([0.07, 0.01, 0, 0.02, 0.06, 0.13, 0.24])
@@ -147,7 +149,7 @@ _BODY_INSETS = np.array([0.05, 0.02, 0, 0, 0.012, 0.045, 0.085])
 _CABIN_LEVELS = np.array([0, 0.35, 0.68, 0.9, 1])
 _CABIN_LEAN = np.array([0, 0.27, 0.58, 0.83, 1])
 _CABIN_SINK_M = 0.03
-_GLASS_TOP = 0.9
+_GLASS_TOP = 0.93
 _TALLEST_GLASS_M = 0.68
 _PLATE_HALF_WIDTHS = (0.23, 0.23, 0.14)
 """Two of Europe's long plates to one of America's."""
@@ -224,9 +226,9 @@ def _shape_cabin(rng: np.random.Generator, style: _Style, body: Shell, roundness
     foot, deck = min(foot, body.front_x[-1]), max(deck, body.back_x[-1])
     roof_end = max(roof_end, deck + 0.06)
     sill = min(style.heights[2], float(body.top_z(deck))) - _CABIN_SINK_M
-    crown = 0.025 + 0.025 * roundness
-    roof = np.linspace(-1, 1, 7)
-    droop = roundness * np.where(roof < 0, rng.uniform(0.03, 0.08), 0.05) * roof**2
+    crown = 0.022 + 0.016 * roundness
+    roof = np.linspace(-1, 1, 9)
+    droop = roundness * np.where(roof < 0, rng.uniform(0.04, 0.1), rng.uniform(0.06, 0.1)) * np.abs(roof) ** 2.5
     tumblehome = rng.uniform(0.08, 0.13) + 0.1 * roundness
     return Shell(
         levels=_CABIN_LEVELS,
@@ -264,7 +266,7 @@ def _add_headlamps(rng: np.random.Generator, front: Decorator, car: _Car, inner:
     low, high = levels
     middle = (low + high) / 2
     if rng.random() < (0.8 if car.is_classic else 0.08):
-        centres = one_of(rng, (0.66,), (0.66,), (0.52, 0.7))
+        centres = one_of(rng, ((0.66,), (0.66,), (0.52, 0.7)))
         for along in centres:
             at = car.body.locate(Face.FRONT, along, middle)
             with front.builder.mirrored(), front.builder.placed(at, (0, np.pi / 2, 0)):
@@ -278,9 +280,9 @@ def _add_headlamps(rng: np.random.Generator, front: Decorator, car: _Car, inner:
     lows = low + sweep * np.array([0, -0.1, 0.2, 1.2])
     highs = np.minimum(high + sweep * np.array([-0.8, 0.3, 0.8, 1]), 0.99)
     front.patch((inner - 0.015, min(outer + 0.015, 1)), lows - 0.015, np.minimum(highs + 0.015, 1), PLASTIC)
-    front.patch((inner, outer), lows, highs, one_of(rng, HEADLAMP, REFLECTOR, REFLECTOR), layer=2)
+    front.patch((inner, outer), lows, highs, one_of(rng, (HEADLAMP, REFLECTOR, REFLECTOR)), layer=2)
     along = (inner + outer) / 2
-    front.oval((along, middle + 0.02), (0.07, 0.36 * (high - low)), one_of(rng, HEADLAMP, HEADLAMP, IRON), layer=3)
+    front.oval((along, middle + 0.02), (0.07, 0.36 * (high - low)), one_of(rng, (HEADLAMP, HEADLAMP, IRON)), layer=3)
     if rng.random() < 0.4:
         front.patch((outer - 0.1, outer), lows[2:], highs[2:], AMBER, layer=4)
     return car.body.locate(Face.FRONT, along, middle)
@@ -291,7 +293,7 @@ def _add_front(rng: np.random.Generator, builder: Builder, car: _Car) -> Array:
     front = Decorator(builder, car.body, Face.FRONT)
     levels = np.array([rng.uniform(0.6, 0.7), rng.uniform(0.86, 0.95)])
     half = rng.uniform(0.26, 0.44)
-    low, high = one_of(rng, levels[0], levels[0], levels[0] + 0.1, 0.52, 0.25), levels[1] - 0.02
+    low, high = one_of(rng, (levels[0], levels[0], levels[0] + 0.1, 0.52, 0.25)), levels[1] - 0.02
     lows = [low, low, low + rng.uniform(0, 0.4) * (high - low)]
     gap = 0.025 if rng.random() < 0.15 else 0
     if car.is_classic or rng.random() < 0.4:
@@ -307,7 +309,7 @@ def _add_front(rng: np.random.Generator, builder: Builder, car: _Car) -> Array:
         front.patch((0, rng.uniform(0.35, 0.55)), (0.08, 0.08, 0.11), (top, top, 0.8 * top), SHADOW, layer=2)
         if rng.random() < 0.65:
             front.patch((0.58, 0.8), 0.12, (0.25, top + 0.03), PLASTIC, layer=2)
-            front.oval((0.68, 0.2), (0.04, 0.055), one_of(rng, HEADLAMP, REFLECTOR, SHADOW), layer=3)
+            front.oval((0.68, 0.2), (0.04, 0.055), one_of(rng, (HEADLAMP, REFLECTOR, SHADOW)), layer=3)
     if rng.random() < 0.85:
         _add_plate(rng, front, car, 0.05 if car.is_classic else rng.uniform(0.22, 0.35), WHITE_PLATE)
     return _add_headlamps(rng, front, car, half + 0.04, levels)
@@ -317,16 +319,17 @@ def _add_tail_lamps(rng: np.random.Generator, back: Decorator, car: _Car) -> Non
     is_upright = car.style.load_bed or (car.style.cabin[3] == 1 and rng.random() < 0.55)
     lamp = replace(TAIL_LAMP, rgb=(rng.uniform(0.4, 0.8), 0.04, 0.05))
     if rng.random() < (0.5 if car.is_classic else 0.06):
-        for along in one_of(rng, (0.7,), (0.52, 0.7)):
+        for along in one_of(rng, ((0.7,), (0.52, 0.7))):
             back.oval((along, 0.7), (0.065, 0.1), lamp, layer=2)
         return
-    inner = rng.uniform(0.62, 0.72) if is_upright else one_of(rng, 0.01, *rng.uniform(0.28, 0.6, 9))
+    inner = rng.uniform(0.62, 0.72) if is_upright else one_of(rng, (0.01, *rng.uniform(0.28, 0.6, 9)))
     low = rng.uniform(0.5, 0.68) if is_upright else rng.uniform(0.62, 0.76)
-    high = min(low + (0.42 if is_upright else rng.uniform(0.15, 0.26)), 0.99)
+    high = min(low + (0.42 if is_upright else rng.uniform(0.17, 0.3)), 0.99)
     taper = rng.uniform(0, 0.5) * (high - low)
+    back.patch((inner - 0.015, 1), np.subtract((low + taper, low, low), 0.015), min(high + 0.015, 1), PLASTIC)
     back.patch((inner, 1), (low + taper, low, low), high, lamp, layer=2)
     stripe = low + (high - low) * rng.uniform(0.35, 0.7)
-    back.patch((inner + 0.04, rng.uniform(0.8, 1)), stripe, stripe + 0.05, one_of(rng, AMBER, REFLECTOR, HEADLAMP), 3)
+    back.patch((inner + 0.04, rng.uniform(0.8, 1)), stripe, stripe + 0.05, one_of(rng, (AMBER, REFLECTOR, HEADLAMP)), 3)
     if not is_upright:
         corner = car.body.back_x[-2] + car.body.corner_depths[1]
         wrap = (corner - 0.1, corner + rng.uniform(0.02, 0.25))
@@ -343,14 +346,14 @@ def _add_back(rng: np.random.Generator, builder: Builder, car: _Car) -> None:
     back.patch((0, 0.62), 0.48, 0.495, SHADOW)
     back.tiles(0.61, 0.618, (0.48, 0.76), (0.76, 0.91), SHADOW, layer=1)
     back.tiles(0, 0.035, 0.85, 0.91, CHROME)
-    level = one_of(rng, 0.58, 0.62, 0.58 if car.is_classic else 0.24)
-    _add_plate(rng, back, car, level, one_of(rng, WHITE_PLATE, WHITE_PLATE, YELLOW_PLATE))
-    for side in one_of(rng, (), (1,), (-1,), (1, -1)):
+    level = one_of(rng, (0.58, 0.62, 0.58 if car.is_classic else 0.24))
+    _add_plate(rng, back, car, level, one_of(rng, (WHITE_PLATE, WHITE_PLATE, YELLOW_PLATE)))
+    for side in one_of(rng, ((), (1,), (-1,), (1, -1))):
         at = car.body.locate(Face.BACK, 0.5 * side, 0.04)
-        builder.tube(at + np.array([(0.2, 0, 0), (-0.06, 0, 0)]), 0.035, one_of(rng, CHROME, IRON), sides=6)
+        builder.tube(at + np.array([(0.2, 0, 0), (-0.06, 0, 0)]), 0.035, one_of(rng, (CHROME, IRON)), sides=6)
     if car.style.cabin[3] == 1 and car.style.wheel_radius > 0.35 and rng.random() < 0.35:
         with builder.placed(car.body.locate(Face.BACK, rng.uniform(-0.25, 0.25), 0.8), (0, -np.pi / 2, 0)):
-            builder.lathe([(0.34, 0), (0.34, 0.17), (0.28, 0.21), (0, 0.22)], one_of(rng, RUBBER, car.paint))
+            builder.lathe([(0.34, 0), (0.34, 0.17), (0.28, 0.21), (0, 0.22)], one_of(rng, (RUBBER, car.paint)))
     elif car.style.cabin[3] < 0.95 and not car.style.load_bed and rng.random() < 0.15:
         x, y, z = car.body.locate(Face.BACK, 0.8, 1)
         builder.box((x + 0.05, 0, z + 0.14), (0.2, 2 * y, 0.025), car.paint)
@@ -364,16 +367,16 @@ def _add_sides(rng: np.random.Generator, builder: Builder, car: _Car, door_edges
     between_wheels = (back_axle + arch + 0.02, front_axle - arch - 0.02)
     edges = door_edges[:, None]
     side.tiles(edges, edges + 0.012, _BODY_LEVELS[1:-1], _BODY_LEVELS[2:], SHADOW, layer=1)
-    side.tiles(edges[1:] + 0.08, edges[1:] + 0.26, 0.8, 0.845, one_of(rng, PLASTIC, CHROME, car.trim), layer=3)
-    if rng.random() < 0.55:
+    side.tiles(edges[1:] + 0.08, edges[1:] + 0.26, 0.8, 0.845, one_of(rng, (PLASTIC, CHROME, car.trim)), layer=3)
+    if rng.random() < 0.4:
         level = rng.uniform(0.33, 0.52)
         side.patch(between_wheels, level, level + rng.uniform(0.03, 0.08), CHROME if car.is_classic else PLASTIC, 2)
     if rng.random() < 0.45:
         side.patch(between_wheels, 0, rng.uniform(0.08, 0.22), PLASTIC, layer=2)
-    if rng.random() < 0.1:
+    if rng.random() < 0.03 + 0.3 * car.style.panelled:
         side.lettering(rng, between_wheels, (0.55, 0.75), int(rng.integers(5, 12)), paint(rng))
     if rng.random() < 0.7:
-        add_arch_trim(builder, car.body, rng.uniform(0.03, 0.07), one_of(rng, car.paint, car.trim))
+        add_arch_trim(builder, car.body, rng.uniform(0.03, 0.07), one_of(rng, (car.paint, car.trim)))
     x, y, _ = car.cabin.locate(Face.SIDE, 0, 0.1)
     size = (0.07, 0.12, 0.09) if car.is_classic else (0.11, 0.2, 0.12 * (car.style.size[2] / 1.45) ** 1.5)
     with (
@@ -383,7 +386,7 @@ def _add_sides(rng: np.random.Generator, builder: Builder, car: _Car, door_edges
         housing = np.array([(0, 0.5), (0.7, 0.3), (1, -0.2), (1, -0.5)])
         ring = np.array([(-1, -0.8), (-1, 0.7), (0, 1), (0.9, 0.7), (1, -0.9), (0, -1.1)]) * (size[2] / 2, size[1] / 2)
         rings = [np.column_stack([ring * scale, np.full(len(ring), depth * size[0])]) for scale, depth in housing]
-        builder.loft(rings, CHROME if car.is_classic else one_of(rng, car.paint, PLASTIC))
+        builder.loft(rings, CHROME if car.is_classic else one_of(rng, (car.paint, PLASTIC)))
         builder.polygon(rings[-1] * (0.85, 0.85, 1.1), REFLECTOR)
 
 
@@ -391,15 +394,43 @@ def _glass_top(car: _Car) -> float:
     return min(_GLASS_TOP, _TALLEST_GLASS_M / (car.style.size[2] - car.cabin.sill_z))
 
 
+def _add_seats_against_daylight(
+    rng: np.random.Generator, end: Decorator, pane: Material, levels: tuple[float, float]
+) -> None:
+    """What shows through the windscreen or the rear window."""
+    low, high = levels
+    end.patch((0, rng.uniform(0.45, 0.62)), low + 0.3 * (high - low), high, backlit(rng, pane), layer=3)
+    seat = replace(pane, rgb=one_of(rng, (PLASTIC.rgb, SHADOW.rgb, IRON.rgb)))
+    end.patch((0.14, 0.6), low, low + (high - low) * np.array([0.35, 0.5, 0.5, 0.35]), seat, layer=4)
+    end.patch((0.27, 0.46), low, low + (high - low) * np.array([0.75, 0.88, 0.88, 0.75]), seat, layer=4)
+
+
+def _add_far_windows(rng: np.random.Generator, side: Decorator, car: _Car, pillar: float, pane: Material) -> None:
+    """What shows through the front door's window: daylight, and a head restraint against it."""
+    top, daylight = 0.82 * _glass_top(car), backlit(rng, pane)
+    (back, _, _), (front, _, _) = car.cabin.locate(Face.SIDE, (-np.inf, np.inf), top)
+    side.patch((pillar + 0.1, max(front - 0.1, pillar + 0.2)), 0.25, top, daylight, layer=3)
+    side.patch((pillar + 0.08, pillar + 0.3), 0.2, top * np.array([0.8, 0.85, 0.45, 0.3]), pane, layer=4)
+    if pillar - back > 0.75:
+        side.patch((max(back + 0.45, pillar - 0.7), pillar - 0.12), 0.35, top, daylight, layer=3)
+
+
 def _add_cabin(rng: np.random.Generator, builder: Builder, car: _Car, pillars: Array) -> None:
     cabin, top = car.cabin, _glass_top(car)
     front, back, side, roof = (Decorator(builder, cabin, face) for face in Face)
     hood = PLASTIC if car.style.cabin[3] < 0.9 and rng.random() < 0.06 else car.paint
-    cabin.add_to(builder, hood, top=one_of(rng, *[hood] * 14, paint(rng)))
+    cabin.add_to(builder, hood, top=one_of(rng, (*[hood] * 14, paint(rng))))
     pane, frame = glass(rng), CHROME if car.is_classic else PLASTIC
     is_panelled = rng.random() < car.style.panelled
     front.patch((0, 0.9), 0.02, top + 0.05, frame)
-    front.patch((0, 0.87), 0.14, top + 0.02, one_of(rng, pane, glass(rng, 0.5)), layer=2)
+    windscreen = one_of(rng, (pane, glass(rng, 0.5)))
+    front.patch((0, 0.87), 0.14, top + 0.02, windscreen, layer=2)
+    for blade in ((-0.6, -0.05), (0.05, 0.6)):
+        builder.tube(cabin.locate(Face.FRONT, np.linspace(*blade, 3), (0.12, 0.17, 0.2), 0.02), 0.012, SHADOW, 3)
+    is_see_through = rng.random() < 0.6
+    if is_see_through:
+        _add_seats_against_daylight(rng, front, windscreen, (0.3, 0.8 * top))
+        front.tiles(0, 0.11, 0.76 * top, 0.87 * top, PLASTIC, layer=5)
     rear_foot = (float(car.body.top_z(cabin.back_x[0])) + 0.07 - cabin.sill_z) / (car.style.size[2] - cabin.sill_z)
     if is_panelled:
         back.patch((0, 0.008), 0, 0.95, SHADOW, layer=3)
@@ -407,10 +438,14 @@ def _add_cabin(rng: np.random.Generator, builder: Builder, car: _Car, pillars: A
         half = rng.uniform(0.66, 0.8)
         back.patch((0, half + 0.025), rear_foot - 0.03, top, frame)
         back.patch((0, half), rear_foot, top - 0.03, pane, layer=2)
+        if is_see_through:
+            _add_seats_against_daylight(rng, back, pane, (rear_foot + 0.05, 0.8 * top))
         back.tiles(0, 0.12, top - 0.02, top + 0.02, TAIL_LAMP, layer=3)
     if car.style.cabin[3] == 1 and rng.random() < 0.6:
         back.patch((0, 0.3), (rear_foot + 0.03, rear_foot + 0.06), rear_foot + 0.09, SHADOW, layer=3)
     _add_side_windows(rng, side, car, pillars[:1] if is_panelled else pillars, pane, is_panelled)
+    if is_see_through and not is_panelled:
+        _add_far_windows(rng, side, car, pillars[0], pane)
     _add_roof_fittings(rng, roof, car, pane)
 
 
@@ -421,7 +456,7 @@ def _add_side_windows(
     height = car.style.size[2] - cabin.sill_z
     foot, kick = (_CABIN_SINK_M + 0.03) / height, rng.uniform(0, 0.15)
     rear_foot = (float(car.body.top_z(cabin.back_x[0] + 0.4)) + 0.03 - cabin.sill_z) / height
-    frame = one_of(rng, PLASTIC, PLASTIC, CHROME)
+    frame = one_of(rng, (PLASTIC, PLASTIC, CHROME))
     rear_pillar = rng.uniform(0.02, 0.12) if car.style.windows > 2 or car.style.load_bed else rng.uniform(0.08, 0.35)
     for margin, material, layer in ((0.0, frame, 1), (0.025, pane, 2)):
         # A shell with deeper corners has a shorter side, which leaves the pillars standing around the glass.
@@ -430,9 +465,9 @@ def _add_side_windows(
         span = (pillars[0] + margin if is_panelled else cabin.back_x[0], cabin.front_x[0])
         lows = np.array([rear_foot + kick, (foot + rear_foot) / 2, (2 * foot + rear_foot) / 3, foot]) + margin
         inner.patch(span, foot + margin if is_panelled else lows, top - margin, material, layer)
-    post = one_of(rng, PLASTIC, PLASTIC, car.paint)
+    post = one_of(rng, (PLASTIC, PLASTIC, car.paint))
     for x in pillars:
-        side.patch((x - 0.05, x + 0.04), foot, top, post, layer=3)
+        side.patch((x - 0.05, x + 0.04), foot, top, post, layer=4)
 
 
 def _add_roof_fittings(rng: np.random.Generator, roof: Decorator, car: _Car, pane: Material) -> None:
@@ -443,7 +478,7 @@ def _add_roof_fittings(rng: np.random.Generator, roof: Decorator, car: _Car, pan
         rail = car.cabin.locate(Face.TOP, np.linspace(back_x, front_x, 6), 0.92)
         rail[1:-1, 2] += 0.05
         with roof.builder.mirrored():
-            roof.builder.tube(rail, 0.02, one_of(rng, PLASTIC, ALLOY), sides=4)
+            roof.builder.tube(rail, 0.02, one_of(rng, (PLASTIC, ALLOY)), sides=4)
     if rng.random() < 0.05:
         sign = car.cabin.locate(Face.TOP, (back_x + front_x) / 2, 0, lift=0.05)
         roof.builder.box(sign, (0.14, rng.uniform(0.35, 1), 0.12), paint(rng))
@@ -459,31 +494,31 @@ def _add_cockpit(rng: np.random.Generator, builder: Builder, car: _Car) -> None:
     post = car.cabin.locate(Face.FRONT, 0.9, np.array([0, 0.4, 0.8, _GLASS_TOP]))
     header = car.cabin.locate(Face.FRONT, np.array([0.75, 0.4, 0]), _GLASS_TOP)
     Decorator(builder, car.body, Face.TOP).patch((back_x - 0.25, front_x + 0.2), 0, 0.9, PLASTIC)
-    leather = Material(one_of(rng, (0.1, 0.1, 0.1), (0.6, 0.45, 0.3), (0.45, 0.1, 0.08)), recolour=0.1, texture=0.05)
+    leather = Material(one_of(rng, ((0.1, 0.1, 0.1), (0.6, 0.45, 0.3), (0.45, 0.1, 0.08))), recolour=0.1, texture=0.05)
     belt = car.style.heights[2]
     with builder.mirrored():
         builder.tube(np.vstack([post, header]), 0.028, CHROME if car.is_classic else car.paint, sides=5)
         with builder.placed((front_x - 0.85, 0.36, belt - 0.08), (0, -0.3, 0)):
             builder.blob((0, 0, 0), (0.16, 0.48, 0.5), leather, squareness=4)
             builder.box((0, 0, 0.28), (0.09, 0.22, 0.15), leather)
-    with builder.placed((front_x - 0.2, one_of(rng, -0.36, 0.36), belt - 0.02), (0, -1.2, 0)):
+    with builder.placed((front_x - 0.2, one_of(rng, (-0.36, 0.36)), belt - 0.02), (0, -1.2, 0)):
         builder.lathe([(0.15, 0), (0.17, 0.02), (0.19, 0)], PLASTIC, sides=10)
 
 
 def _add_wheels(rng: np.random.Generator, builder: Builder, car: _Car) -> Array:
     """Returns the outer centres of the front and the back one at +y."""
     radius = car.style.wheel_radius
-    spokes = one_of(rng, 5, 5, 5, 6, 7, 8, 10, 14)
+    spokes = one_of(rng, (5, 5, 5, 6, 7, 8, 10, 14))
     wheel = Wheel(
         radius=radius,
         width=rng.uniform(0.18, 0.25),
         rim_radius=radius * (rng.uniform(0.55, 0.64) if car.is_classic else rng.uniform(0.6, 0.76)),
-        rim=CHROME if car.is_classic else one_of(rng, *[ALLOY] * 6, CHROME, IRON),
+        rim=CHROME if car.is_classic else one_of(rng, (*[ALLOY] * 6, CHROME, IRON)),
         spokes=spokes,
         spoke_width=rng.uniform(0.2, 0.42) / spokes,
         sidewall=WHITE_PLATE if car.is_classic and rng.random() < 0.3 else RUBBER,
     )
-    hub = 0.8 if car.is_classic else one_of(rng, 0.3, 0.35, 0.4, 0.68)
+    hub = 0.8 if car.is_classic else one_of(rng, (0.3, 0.35, 0.4, 0.68))
     y = car.body.half_width.max() - rng.uniform(0, 0.03)
     centres = np.array([(x, y, z) for x, z, _ in car.body.arches])
     steering = rng.normal(0, 0.25) * (rng.random() < 0.3)
@@ -497,18 +532,18 @@ def _add_wheels(rng: np.random.Generator, builder: Builder, car: _Car) -> Array:
 
 
 def _design(rng: np.random.Generator) -> _Car:
-    style = _vary(rng, one_of(rng, *_STYLE_POOL))
+    style = _vary(rng, weighted(rng, _SHARES))
     roundness = rng.uniform(*style.roundness)
     body = _shape_body(rng, style, roundness)
-    colour = paint(rng)
+    colour = paint(rng, SOBER_COLOURS * 3 + BRIGHT_COLOURS)
     return _Car(
         style=style,
         body=body,
         cabin=_shape_cabin(rng, style, body, roundness),
         is_classic=rng.random() < style.classic,
         paint=colour,
-        trim=colour if rng.random() < roundness - 0.1 else one_of(rng, PLASTIC, PLASTIC, IRON),
-        plate_half_width=one_of(rng, *_PLATE_HALF_WIDTHS),
+        trim=colour if rng.random() < roundness - 0.1 else one_of(rng, (PLASTIC, PLASTIC, IRON)),
+        plate_half_width=one_of(rng, _PLATE_HALF_WIDTHS),
     )
 
 

@@ -102,7 +102,7 @@ class Shell:
         x, y, z = np.moveaxis(edge, -1, 0)
         back, front, depth = self.well
         sunk = (x > back) & (x < front) & (share < _TOP_KNOTS[2:4].mean())
-        z = z + self.crown * y / self.half_width[-1] * (1 - share**2) - depth * sunk
+        z = z + self.crown * (y / self.half_width[-1]) ** 2 * (1 - share**2) - depth * sunk
         return np.stack(np.broadcast_arrays(x, y * share, z), axis=-1)
 
     def add_to(self, builder: Builder, material: Material, top: Material | None = None) -> None:

@@ -8,31 +8,29 @@ import numpy as np
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
 from tp2m_ros.synthetic.generators.coachwork import left_and_right
+from tp2m_ros.synthetic.generators.palette import BLACK, CHROME, WHITE, one_of, weighted
 from tp2m_ros.synthetic.generators.person import rider
 from tp2m_ros.synthetic.generators.pods import add_case, add_pod, pod_rings
 from tp2m_ros.synthetic.generators.steering import Steering
 from tp2m_ros.synthetic.generators.vehicle_materials import (
     ALLOY,
     AMBER,
-    BLACK,
     BRIGHT_COLOURS,
-    CHROME,
     HEADLAMP,
     IRON,
     PLASTIC,
     SOBER_COLOURS,
     TAIL_LAMP,
-    WHITE,
     WHITE_PLATE,
     YELLOW_PLATE,
     glass,
-    one_of,
     paint,
 )
 from tp2m_ros.synthetic.generators.wheels import Wheel, add_cycle_wheel, add_disc, add_mudguard
 from tp2m_ros.synthetic.shape import Material, Shape
 
 _UPHOLSTERY = Material((0.08, 0.075, 0.075), gloss=0.3, recolour=0.1, texture=0.02)
+_CLEAR_SCREEN = Material((0.5, 0.54, 0.56), gloss=1.0, recolour=0.15, texture=0.5)
 _FORK_HALF_WIDTH_M = 0.1
 _SWINGARM_HALF_WIDTH_M = 0.14
 _AHEAD = np.array([1.0, 0, 0])
@@ -91,7 +89,7 @@ _STYLES = {
         5, _Build.STEP_THROUGH, 1.2, (0.285, 0.285), 0.075, 26, 0.76, 0.92, (-0.07, 0.3, 0.07), 0.02, 0, 0.1, 0.25
     ),
 }
-_STYLE_POOL = [style for style in _STYLES.values() for _ in range(style.share)]
+_SHARES = {style: style.share for style in _STYLES.values()}
 
 
 @dataclass(frozen=True)
@@ -128,7 +126,7 @@ class _Motorbike:
 
 
 def _design(rng: np.random.Generator) -> _Motorbike:
-    style = one_of(rng, *_STYLE_POOL)
+    style = weighted(rng, _SHARES)
     wheels = rng.uniform(0.96, 1.05)
     style = replace(
         style,
@@ -147,9 +145,9 @@ def _design(rng: np.random.Generator) -> _Motorbike:
         style=style,
         steering=steering,
         paint=colour,
-        accent=one_of(rng, colour, PLASTIC, paint(rng, (WHITE, BLACK, *BRIGHT_COLOURS[:5]), texture=0.4)),
-        frame=one_of(rng, PLASTIC, PLASTIC, PLASTIC if is_classic else ALLOY, IRON),
-        metal=CHROME if is_classic else one_of(rng, ALLOY, PLASTIC, IRON),
+        accent=one_of(rng, (colour, PLASTIC, paint(rng, (WHITE, BLACK, *BRIGHT_COLOURS[:5]), texture=0.4))),
+        frame=one_of(rng, (PLASTIC, PLASTIC, PLASTIC if is_classic else ALLOY, IRON)),
+        metal=CHROME if is_classic else one_of(rng, (ALLOY, PLASTIC, IRON)),
         has_fairing=rng.random() < style.fairing,
         seat_x=steering.at_height(style.head_z)[0] - rng.uniform(0.48, 0.58),
         tail_x=-rng.uniform(0.15, 0.33),
@@ -159,8 +157,8 @@ def _design(rng: np.random.Generator) -> _Motorbike:
 def _add_wheels(rng: np.random.Generator, builder: Builder, front_end: Builder, bike: _Motorbike) -> None:
     style = bike.style
     is_wire = style.build is not _Build.MODERN and style.wheel_radii[0] > 0.27 and rng.random() < 0.8
-    spokes = 32 if is_wire else one_of(rng, 3, 5, 6, 10)
-    rim = one_of(rng, CHROME, ALLOY) if is_wire else one_of(rng, PLASTIC, PLASTIC, ALLOY, ALLOY, bike.paint)
+    spokes = 32 if is_wire else one_of(rng, (3, 5, 6, 10))
+    rim = one_of(rng, (CHROME, ALLOY)) if is_wire else one_of(rng, (PLASTIC, PLASTIC, ALLOY, ALLOY, bike.paint))
     widths = (min(0.12, 0.8 * style.back_tyre), style.back_tyre)
     axles = (bike.steering.axle, bike.back_axle)
     for part, axle, width in zip((front_end, builder), axles, widths, strict=True):
@@ -169,7 +167,7 @@ def _add_wheels(rng: np.random.Generator, builder: Builder, front_end: Builder, 
         add_cycle_wheel(part, wheel, axle, rim_depth=0.028, hub_radius=0.07)
         part.tube(axle + left_and_right((0, _FORK_HALF_WIDTH_M, 0)), 0.018, bike.metal, sides=5)
     disc = 0.47 * style.wheel_radii[0]
-    for side in one_of(rng, (1, -1), (1, -1), (1,), (-1,)):
+    for side in one_of(rng, ((1, -1), (1, -1), (1,), (-1,))):
         add_disc(front_end, axles[0] + (0, 0.06 * side, 0), (0.6 * disc, disc), ALLOY)
         front_end.box(axles[0] + (-0.85 * disc, 0.07 * side, 0.03), (0.06, 0.04, 0.1), IRON)
     add_disc(builder, bike.back_axle + np.array([0, 0.09, 0]), (0.03, 0.11), IRON)
@@ -182,8 +180,8 @@ def _add_fork(rng: np.random.Generator, front_end: Builder, bike: _Motorbike) ->
     top = steering.at_height(2 * radius + 0.08 if is_hidden else bike.style.head_z, 0.04, _FORK_HALF_WIDTH_M)
     with front_end.mirrored():
         front_end.tube([tip, top], 0.021, CHROME, sides=6)
-        sleeve = one_of(rng, (-0.04, 0.42), (-0.04, 0.42), (0.4, 1))
-        front_end.tube(tip + np.outer(sleeve, top - tip), 0.03, one_of(rng, bike.metal, ALLOY, PLASTIC), sides=6)
+        sleeve = one_of(rng, ((-0.04, 0.42), (-0.04, 0.42), (0.4, 1)))
+        front_end.tube(tip + np.outer(sleeve, top - tip), 0.03, one_of(rng, (bike.metal, ALLOY, PLASTIC)), sides=6)
     for share in (0.75, 1):
         front_end.box((tip + share * (top - tip)) * (1, 0, 1), (0.08, 0.25, 0.03), bike.metal)
     if bike.style.build is _Build.TRAIL:
@@ -204,7 +202,7 @@ def _add_fork(rng: np.random.Generator, front_end: Builder, bike: _Motorbike) ->
             radius + 0.04,
             rng.uniform(0.13, 0.2),
             arc,
-            one_of(rng, bike.paint, bike.paint, bike.metal),
+            one_of(rng, (bike.paint, bike.paint, bike.metal)),
         )
 
 
@@ -212,7 +210,7 @@ def _add_handlebar(rng: np.random.Generator, front_end: Builder, bike: _Motorbik
     """Returns the middle of the grip at +y."""
     reach = np.multiply(bike.style.grip, rng.uniform((0.7, 0.93, 0.7), (1.3, 1.07, 1.4)))
     grip, outward = bike.head + reach, np.array([-0.02, 0.06, 0])
-    bar = [bike.head, bike.head + (0, 0.09, 0.15 * reach[2]), bike.head + reach * (0.5, 0.55, 0.95), grip]
+    bar = [bike.head, bike.head + reach * (0, 0.27, 0.15), bike.head + reach * (0.5, 0.55, 0.95), grip]
     with front_end.mirrored():
         front_end.tube(bar, 0.014, bike.metal, sides=6)
         front_end.tube([grip - outward, grip + outward], 0.02, PLASTIC, sides=6)
@@ -248,7 +246,8 @@ def _add_screen(rng: np.random.Generator, builder: Builder, foot: Array, height:
     grid = np.broadcast_arrays(
         -lean * height * up - 0.12 * across**2, half_width * across, height * up - 0.04 * across**2
     )
-    builder.sheet(np.dstack(grid) + foot, glass(rng, 0.7))
+    # A tall screen is clear, and shows pale against most things.
+    builder.sheet(np.dstack(grid) + foot, glass(rng) if height < 0.22 else _CLEAR_SCREEN)
 
 
 def _add_bare_front(rng: np.random.Generator, front_end: Builder, bike: _Motorbike) -> Array:
@@ -256,7 +255,7 @@ def _add_bare_front(rng: np.random.Generator, front_end: Builder, bike: _Motorbi
     lens = bike.steering.at_height(bike.style.head_z - 0.09, ahead=0.2)
     if bike.style.build is _Build.TRAIL or (bike.style.build is _Build.MODERN and rng.random() < 0.5):
         mask = [(-0.15, -0.12, 0.17, 0.12), (-0.06, -0.12, 0.1, 0.115), (-0.01, -0.1, 0.03, 0.08)]
-        add_pod(front_end, mask, one_of(rng, bike.paint, bike.accent), lens, squareness=4)
+        add_pod(front_end, mask, one_of(rng, (bike.paint, bike.accent)), lens, squareness=4)
         add_case(front_end, lens - (0.015, 0, 0.03), (0.04, 0.13, 0.09), HEADLAMP)
     else:
         _add_round_lamp(front_end, lens, rng.uniform(0.08, 0.105), bike.metal)
@@ -275,7 +274,7 @@ def _add_fairing(rng: np.random.Generator, builder: Builder, bike: _Motorbike) -
     """Returns the middle of the lamps."""
     is_tall = rng.random() < bike.style.screen
     half = rng.uniform(0.24, 0.3) if is_tall else rng.uniform(0.19, 0.23)
-    nose = bike.head + (rng.uniform(0.38, 0.48), 0, -0.1)
+    nose = bike.head + np.array([rng.uniform(0.38, 0.48), 0, -0.1])
     cowl = [
         (-0.42, -0.17, 0.03, half),
         (-0.27, -0.15, 0.15, half),
@@ -285,11 +284,13 @@ def _add_fairing(rng: np.random.Generator, builder: Builder, bike: _Motorbike) -
     ]
     rings = pod_rings(cowl) + nose
     builder.loft(rings, bike.paint)
-    lamp = (rings[2:, :4] + np.array([0.008, 0.004, 0.004]))[:, : one_of(rng, 2, 2, 4)]
+    lamp = (rings[2:, :4] + np.array([0.008, 0.004, 0.004]))[:, : one_of(rng, (2, 2, 4))]
     with builder.mirrored():
-        builder.sheet([0.6 * lamp[0] + 0.4 * lamp[1], lamp[1], lamp[2]], HEADLAMP)
+        builder.sheet([0.8 * lamp[0] + 0.2 * lamp[1], lamp[1], lamp[2]], PLASTIC)
+        lens = np.array([0.55 * lamp[0] + 0.45 * lamp[1], lamp[1], (lamp[1] + lamp[2]) / 2])
+        builder.sheet(lens + 0.004, HEADLAMP)
         if bike.style.build is _Build.MODERN:
-            _add_mirror(builder, rings[1, 1], (-0.03, 0.1, 0.09), one_of(rng, PLASTIC, bike.paint))
+            _add_mirror(builder, rings[1, 1], (-0.03, 0.1, 0.09), one_of(rng, (PLASTIC, bike.paint)))
         _add_flank(rng, builder, bike, half)
     height, lean = (rng.uniform(0.3, 0.45), 0.65) if is_tall else (rng.uniform(0.14, 0.2), 1.4)
     _add_screen(rng, builder, nose + np.array([-0.13, 0, 0.1]), height, lean)
@@ -320,7 +321,11 @@ def _add_flank(rng: np.random.Generator, builder: Builder, bike: _Motorbike, hal
     builder.sheet(grid[split:], bike.accent)
     flash = np.array([grid[1, 3], grid[1, 1], (grid[1, 1] + grid[2, 1]) / 2, 0.7 * grid[1, 2] + 0.3 * grid[2, 2]])
     flash[:, 1] = 1.1 * half + 0.004
-    builder.polygon(flash, one_of(rng, PLASTIC, WHITE_PLATE, bike.accent))
+    builder.polygon(flash, one_of(rng, (PLASTIC, WHITE_PLATE, bike.accent)))
+    if len(rows) > 3:
+        vent = np.array([grid[2, 2], (grid[2, 1] + grid[2, 2]) / 2, (grid[2, 1] + grid[3, 1]) / 2])
+        vent[:, 1] = flash[0, 1]
+        builder.polygon(vent, one_of(rng, (PLASTIC, paint(rng, texture=0.5))))
 
 
 def _add_tank(rng: np.random.Generator, builder: Builder, bike: _Motorbike) -> None:
@@ -349,11 +354,11 @@ def _add_tank(rng: np.random.Generator, builder: Builder, bike: _Motorbike) -> N
 def _add_engine(rng: np.random.Generator, builder: Builder, bike: _Motorbike) -> None:
     centre = bike.engine
     half = 0.11 if bike.style.build is _Build.TRAIL else rng.uniform(0.14, 0.18)
-    block = one_of(rng, IRON, PLASTIC, ALLOY)
+    block = one_of(rng, (IRON, PLASTIC, ALLOY))
     add_case(builder, centre, (0.52, 2 * half, 0.27), block)
     for x, radius in ((0.1, 0.075), (-0.08, 0.1)):
         builder.tube(
-            left_and_right(centre + np.array([x, half + 0.025, 0])), radius, one_of(rng, bike.metal, ALLOY), 10
+            left_and_right(centre + np.array([x, half + 0.025, 0])), radius, one_of(rng, (bike.metal, ALLOY)), 10
         )
     is_vee = bike.style.build is _Build.CLASSIC and bike.style.wheelbase > 1.5
     for tilt in (0.45, -0.4) if is_vee else (rng.uniform(0.1, 0.45),):
@@ -365,7 +370,7 @@ def _add_engine(rng: np.random.Generator, builder: Builder, bike: _Motorbike) ->
             builder.box((0, 0, 0.3), (0.17, width, 0.05), bike.metal)
     # The air box and battery fill the frame beneath the seat.
     under_seat = (bike.seat_x - 0.08, 0, bike.style.seat_z - 0.2)
-    add_case(builder, under_seat, (0.36, 0.25, 0.22), one_of(rng, PLASTIC, PLASTIC, bike.paint))
+    add_case(builder, under_seat, (0.36, 0.25, 0.22), one_of(rng, (PLASTIC, PLASTIC, bike.paint)))
     if bike.style.build is not _Build.CLASSIC:
         builder.box(centre + np.array([0.3, 0, 0.24]), (0.05, 2 * half, 0.26), PLASTIC)
 
@@ -383,7 +388,7 @@ def _add_chassis(rng: np.random.Generator, builder: Builder, bike: _Motorbike) -
         builder.tube([pivot - (0, 0, 0.12), pivot + np.array([0, 0.14, -0.12])], 0.015, bike.metal, sides=4)
         if not is_modern:
             cradle = bike.engine + np.array([(0.33, 0.08, 0), (0.24, 0.1, -0.15), (-0.25, 0.11, -0.15)])
-            builder.tube([neck - (0, 0, 0.06), *cradle], 0.017, bike.frame, sides=5)
+            builder.tube([neck, neck - (0.02, 0, 0.08), *cradle], 0.017, bike.frame, sides=5)
         if bike.style.build is _Build.CLASSIC:
             spring = np.linspace(dropout, rail + np.array([0.08, 0.03, 0]), 10)
             builder.tube(spring, np.resize([0.018, 0.033], 10), CHROME, sides=5)
@@ -401,8 +406,8 @@ def _add_exhausts(rng: np.random.Generator, builder: Builder, bike: _Motorbike) 
         start_z, end_z = 0.62, 0.74
     start, end = np.array([0.35, 0.2, start_z]), np.array([rng.uniform(-0.28, -0.08), 0.21, end_z])
     header = bike.engine + np.array([(0.2, 0.07, 0.27), (0.32, 0.11, 0.17), (0.32, 0.14, -0.05), (0.15, 0.17, -0.13)])
-    can = CHROME if is_classic else one_of(rng, ALLOY, CHROME, PLASTIC)
-    for side in one_of(rng, (-1,), (-1,), (1, -1)):
+    can = CHROME if is_classic else one_of(rng, (ALLOY, CHROME, PLASTIC))
+    for side in one_of(rng, ((-1,), (-1,), (1, -1))):
         flip = np.array([1, side, 1])
         builder.tube(np.vstack([header, start]) * flip, 0.023, CHROME if is_classic else IRON, sides=6)
         silencer = start + np.outer((0, 0.2, 0.95, 1), end - start)
@@ -420,11 +425,11 @@ def _add_seat(rng: np.random.Generator, builder: Builder, bike: _Motorbike) -> A
     depths = np.array([0.04, 0.1, 0.14, 0.18, 0.14, 0.14, 0.12])
     if style.build is _Build.CLASSIC:
         arc = (35, rng.uniform(140, 175))
-        guard = one_of(rng, bike.paint, bike.paint, CHROME)
+        guard = one_of(rng, (bike.paint, bike.paint, CHROME))
         add_mudguard(builder, bike.back_axle, style.wheel_radii[1] + 0.07, style.back_tyre + 0.07, arc, guard)
     else:
         add_pod(builder, np.transpose([x, top - 0.04 - depths, top - 0.03, widths]), bike.paint)
-    first = one_of(rng, 1, 1, 3 if style.tail_rise > 0.09 else 1)
+    first = one_of(rng, (1, 1, 3 if style.tail_rise > 0.09 else 1))
     thickness = 0.11 if style.build is _Build.CLASSIC else 0.07
     add_pod(builder, np.transpose([x, top - thickness, top, widths * 0.97])[first:], _UPHOLSTERY, squareness=3.2)
     if first > 1 and style.build is _Build.MODERN:
@@ -453,7 +458,7 @@ def _add_step_through(rng: np.random.Generator, builder: Builder, bike: _Motorbi
         builder,
         floor,
         (shield_foot - bike.seat_x + 0.25, 2 * half, 0.1 if is_scooter else 0.2),
-        one_of(rng, PLASTIC, IRON),
+        one_of(rng, (PLASTIC, IRON)),
     )
     heights = np.array([0.2, 2 * radius - 0.05, 2 * radius + 0.12, style.head_z - 0.17, style.head_z - 0.07])
     back = np.array([shield_foot - 0.06, shield_foot, *(steering.at_height(h)[0] - 0.1 for h in heights[2:])])
@@ -466,14 +471,14 @@ def _add_step_through(rng: np.random.Generator, builder: Builder, bike: _Motorbi
             front[:, None] - np.outer(front - back, np.abs(across) ** 1.6), np.outer(widths, across), heights[:, None]
         )
     )
-    builder.loft(rings, one_of(rng, bike.paint, bike.paint, bike.accent))
+    builder.loft(rings, one_of(rng, (bike.paint, bike.paint, bike.accent)))
     builder.tube([(shield_foot - 0.1, 0, 0.3), bike.head - (0.05, 0, 0.15), bike.head], 0.05, PLASTIC, sides=6)
     lamps = 0.6 * rings[2] + 0.4 * rings[3] + 0.008 * _AHEAD, rings[2] + 0.008 * _AHEAD
     if snout > 0.25:
         builder.sheet([row[2:5] for row in lamps], HEADLAMP)
     with builder.mirrored():
-        builder.sheet([row[5:] for row in lamps], one_of(rng, AMBER, HEADLAMP))
-    add_case(builder, (0.2, 0.12, radius), (0.56, 0.09, 0.16), one_of(rng, IRON, ALLOY, PLASTIC))
+        builder.sheet([row[5:] for row in lamps], one_of(rng, (AMBER, HEADLAMP)))
+    add_case(builder, (0.2, 0.12, radius), (0.56, 0.09, 0.16), one_of(rng, (IRON, ALLOY, PLASTIC)))
     builder.tube([(0.35, -0.15, 0.22), (0.2, -0.16, 0.25), (-0.2, -0.17, 0.33)], (0.02, 0.055, 0.055), bike.metal)
 
 
@@ -500,10 +505,10 @@ def _add_tail_fittings(rng: np.random.Generator, builder: Builder, bike: _Motorb
     plate = lamp - (0.1, 0, 0.16)
     builder.tube([lamp + np.array([0.1, 0, -0.04]), plate + 0.03 * _AHEAD], 0.03, PLASTIC, sides=4)
     with builder.placed(plate, (0, 0.35, 0)):
-        builder.box((0, 0, 0), (0.006, 0.2, rng.uniform(0.11, 0.18)), one_of(rng, WHITE_PLATE, YELLOW_PLATE))
+        builder.box((0, 0, 0), (0.006, 0.2, rng.uniform(0.11, 0.18)), one_of(rng, (WHITE_PLATE, YELLOW_PLATE)))
         builder.box((0.008, 0, 0), (0.006, 0.21, 0.19), PLASTIC)
     _add_indicators(builder, lamp + np.array([0, 0.15, -0.06]))
-    case = one_of(rng, _UPHOLSTERY, _UPHOLSTERY, bike.paint, ALLOY)
+    case = one_of(rng, (_UPHOLSTERY, _UPHOLSTERY, bike.paint, ALLOY))
     if bike.style.build is not _Build.STEP_THROUGH and rng.random() < bike.style.luggage:
         with builder.mirrored():
             add_case(builder, (-0.03, 0.28, bike.style.seat_z - 0.18), (0.5, 0.22, 0.34), case)
@@ -512,6 +517,7 @@ def _add_tail_fittings(rng: np.random.Generator, builder: Builder, bike: _Motorb
             builder.tube([(-0.15, 0, bike.tail_z - 0.1), (-0.25, 0, bike.tail_z + 0.25)], 0.02, CHROME, sides=4)
             add_case(builder, (-0.2, 0, bike.tail_z + 0.2), (0.07, 0.22, 0.2), _UPHOLSTERY)
         else:
+            builder.box((bike.tail_x + 0.03, 0, bike.tail_z - 0.04), (0.3, 0.16, 0.09), PLASTIC)
             add_case(builder, (bike.tail_x - 0.03, 0, bike.tail_z + 0.14), (0.38, 0.44, 0.28), case, squareness=3.2)
 
 

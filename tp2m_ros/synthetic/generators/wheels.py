@@ -10,6 +10,8 @@ from tp2m_ros.synthetic.generators.vehicle_materials import RUBBER, SHADOW
 from tp2m_ros.synthetic.shape import Material
 
 _Z_TO_Y = -np.pi / 2
+_CYCLE_SIDES = 28
+_CAR_SIDES = 18
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,9 @@ def add_car_wheel(builder: Builder, wheel: Wheel, face_centre: ArrayLike, hub: f
     wall = (radius + rim) / 2
     with builder.placed(face_centre, (_Z_TO_Y, 0, 0)):
         tyre = [(0, -width), (radius, -width), (radius, -0.04), (radius - 0.02, -0.01), (wall, 0)]
-        builder.lathe(tyre, RUBBER, sides=18)
-        builder.lathe([(wall, 0), (rim, -0.008)], wheel.sidewall, sides=18)
-        builder.lathe([(rim, -0.008), (0.88 * rim, -0.012)], wheel.rim, sides=18)
+        builder.lathe(tyre, RUBBER, _CAR_SIDES)
+        builder.lathe([(wall, 0), (rim, -0.008)], wheel.sidewall, _CAR_SIDES)
+        builder.lathe([(rim, -0.008), (0.88 * rim, -0.012)], wheel.rim, _CAR_SIDES)
         builder.lathe([(rim, -0.02), (0, -0.04 - max(dish, 0))], SHADOW, sides=9)
         builder.lathe([(hub * rim, -0.01 - dish * (1 - hub)), (0.2 * rim, 0.005 - dish), (0, 0.01)], wheel.rim, 12)
         _spokes(builder, wheel, -dish, -0.012)
@@ -66,14 +68,15 @@ def add_cycle_wheel(builder: Builder, wheel: Wheel, centre: ArrayLike, rim_depth
     radius, rim, half = wheel.radius, wheel.rim_radius, wheel.width / 2
     shoulder = radius - 0.45 * (radius - rim)
     crown = radius - 0.12 * (radius - rim)
-    sides = 24
     with builder.placed(centre, (_Z_TO_Y, 0, 0)):
         builder.lathe(
-            [(shoulder, -half), (crown, -0.6 * half), (radius, 0), (crown, 0.6 * half), (shoulder, half)], RUBBER, sides
+            [(shoulder, -half), (crown, -0.6 * half), (radius, 0), (crown, 0.6 * half), (shoulder, half)],
+            RUBBER,
+            _CYCLE_SIDES,
         )
         with builder.mirrored(axis=2):
-            builder.lathe([(shoulder, half), (rim, 0.7 * half)], wheel.sidewall, sides)
-        builder.lathe([(rim, -0.7 * half), (rim - rim_depth, 0), (rim, 0.7 * half)], wheel.rim, sides)
+            builder.lathe([(shoulder, half), (rim, 0.7 * half)], wheel.sidewall, _CYCLE_SIDES)
+        builder.lathe([(rim, -0.7 * half), (rim - rim_depth, 0), (rim, 0.7 * half)], wheel.rim, _CYCLE_SIDES)
         builder.lathe([(0, -0.05), (hub_radius, -0.035), (hub_radius, 0.035), (0, 0.05)], wheel.rim, sides=8)
         is_wire = wheel.spoke_width < 0.01
         _spokes(builder, wheel, 0.03 * is_wire, 0.0, lacing=hub_radius * is_wire)
