@@ -12,18 +12,20 @@ _DEVIATION = (0.229, 0.224, 0.225)
 
 def normalised(images: Tensor) -> Tensor:
     """(B, 3, H, W) float32 with ImageNet's statistics, from (B, H, W, 3) uint8."""
-    colours = images.float() / 255
-    return ((colours - colours.new_tensor(_MEAN)) / colours.new_tensor(_DEVIATION)).permute(0, 3, 1, 2)
+    channels = zip((images.float() / 255).unbind(3), _MEAN, _DEVIATION, strict=True)
+    return torch.stack([(channel - mean) / deviation for channel, mean, deviation in channels], dim=1)
 
 
 class Backbone(nn.Module):
     def __init__(self, spec: BackboneSpec) -> None:
         super().__init__()
-        from transformers import AutoBackbone
+        from transformers import MODEL_FOR_BACKBONE_MAPPING, AutoConfig
 
-        self.encoder = AutoBackbone.from_pretrained(
-            model_folder(spec.model), out_indices=list(spec.stages), dtype=torch.float32
-        )
+        # AutoBackbone would ask the hub about a folder's name, and so fail on a robot with no network.
+        folder = model_folder(spec.model)
+        config = AutoConfig.from_pretrained(folder)
+        config.out_indices = list(spec.stages)
+        self.encoder = MODEL_FOR_BACKBONE_MAPPING[type(config)].from_pretrained(folder, config=config).float()
         self.channels: tuple[int, ...] = tuple(self.encoder.channels)
         self.requires_grad_(False).eval()
 

@@ -11,6 +11,8 @@ from tp2m_ros.networks.backbone import Backbone, normalised
 from tp2m_ros.networks.layers import Encoding, FeedForward, SelfAttention, Upsample, as_tokens, cell_grid, mlp
 
 _MAP_WIDTH = 48
+# The heatmap starts near the truth: nearly empty.
+_RARE = -5.0
 
 
 class KeypointOutput(NamedTuple):
@@ -41,6 +43,8 @@ class KeypointHead(nn.Module):
         )
         self.upsample = Upsample(width, _MAP_WIDTH)
         self.maps = nn.Conv2d(_MAP_WIDTH, layouts.CHANNELS, 1)
+        with torch.no_grad():
+            self.maps.get_parameter("bias")[layouts.HEAT] = _RARE
         self._sizes = [sum(bins.count for bins in layouts.VIEWPOINT_BINS), categories + 1, len(layouts.SYMMETRIES), 6]
         self.overall = nn.Sequential(nn.LayerNorm(width), *mlp(width, 2 * width, sum(self._sizes)))
 

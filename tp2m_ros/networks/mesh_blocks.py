@@ -109,15 +109,19 @@ class GlobalBlock(nn.Module):
         return features, image_tokens
 
 
+def closeness(queries: Tensor, points: Tensor) -> Tensor:
+    """(B, N, M) values that order (B, M, 3) points by their distance from each of (B, N, 3) queries, nearest highest."""
+    # Not a matrix product, which a GPU would round to fewer bits than tell close neighbours apart.
+    result = -0.5 * points.detach().square().sum(dim=2)[:, None]
+    for query, point in zip(queries.detach().unbind(2), points.detach().unbind(2), strict=True):
+        result = torch.addcmul(result, query[:, :, None], point[:, None])
+    return result
+
+
 def nearest_neighbours(positions: Tensor, count: int) -> Tensor:
     """(B, V, count) rows of the flattened (B * V) vertices that lie nearest to each, itself included."""
-    points = positions.detach()
-    # Not a matrix product, which a GPU would round to fewer bits than tell close neighbours apart.
-    closeness = -0.5 * points.square().sum(dim=2)[:, None]
-    for axis in points.unbind(2):
-        closeness = torch.addcmul(closeness, axis[:, :, None], axis[:, None])
-    first_rows = torch.arange(points.shape[0], device=points.device)[:, None, None] * points.shape[1]
-    return closeness.topk(count, dim=2, sorted=torch.onnx.is_in_onnx_export()).indices + first_rows
+    first_rows = torch.arange(positions.shape[0], device=positions.device)[:, None, None] * positions.shape[1]
+    return closeness(positions, positions).topk(count, dim=2).indices + first_rows
 
 
 class VectorAttention(nn.Module):

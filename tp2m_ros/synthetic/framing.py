@@ -13,7 +13,7 @@ from tp2m_ros.synthetic.scene import Scene, View, pixel_grid, tensor
 
 _PREVIEW = 96
 _LEAST_VISIBLE = 0.15
-_CUT_CHANCE_LEFT_TOP_RIGHT_BOTTOM = np.array([0.35, 0.12, 0.35, 0.4])
+_CUT_CHANCE_LEFT_TOP_RIGHT_BOTTOM = np.array([0.3, 0.08, 0.3, 0.36])
 _OUTWARDS = np.array([-1, -1, 1, 1])
 _UNIT_BOX = np.array(list(product((-0.5, 0.5), repeat=3)))
 
@@ -93,5 +93,5 @@ def _image_border(box: Array, cut: float, rng: np.random.Generator) -> Array:
     cuts = (rng.random((len(box), 1)) < cut) & (rng.random(box.shape) < _CUT_CHANCE_LEFT_TOP_RIGHT_BOTTOM)
     depth = rng.uniform(0, 0.65, box.shape) * cuts
     depth /= np.maximum(1, (depth + np.roll(depth, 2, axis=1)) / 0.7)
-    margin = rng.exponential(1.0, box.shape) * sides.max(axis=1, keepdims=True)
+    margin = rng.exponential(2.5, box.shape) * sides.max(axis=1, keepdims=True)
     return np.asarray(box + _OUTWARDS * np.where(cuts, -depth * sides, margin))

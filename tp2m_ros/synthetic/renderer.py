@@ -62,7 +62,10 @@ class Renderer:
         self.textures = Textures(textures, bank.device)
 
     @torch.no_grad()
-    def render(self, stage: Stage, framing: Framing) -> Renders:
+    def render(self, stage: Stage, framing: Framing, enlargement: int = 1) -> Renders:
+        """`enlargement` multiplies the images' side, for renders that are to be cropped again."""
+        fine = _SUPERSAMPLED * enlargement
+        size = CROP_SIZE * enlargement
         bank, device, shapes = self.bank, self.bank.device, stage.solids[:, 0]
         shot = frame(Scene.from_stage(bank, stage), framing, self.rng)
         scene, view = shot.scene, shot.view
@@ -71,10 +74,10 @@ class Renderer:
         subjects = scene.where(scene.is_subject)
         if empty.any():
             scene = scene.where(~(scene.is_subject & torch.as_tensor(empty, device=device)[scene.images]))
-        nearest, nearness = scene.rasterize(view, _SUPERSAMPLED)
-        images = record(shade(scene, view, nearest, nearness, self.textures), CROP_SIZE)
-        images.masked_fill_(~within(shot.image_xyxy, CROP_SIZE)[..., None], OUTSIDE_GREY)
-        inside = within(shot.image_xyxy, _SUPERSAMPLED)
+        nearest, nearness = scene.rasterize(view, fine)
+        images = record(shade(scene, view, nearest, nearness, self.textures), size)
+        images.masked_fill_(~within(shot.image_xyxy, size)[..., None], OUTSIDE_GREY)
+        inside = within(shot.image_xyxy, fine)
         visible = (nearest >= 0) & scene.is_subject[nearest] & inside
 
         own = subjects.rasterize(view, 3 * MAP_SIZE)[1]
@@ -93,7 +96,7 @@ class Renderer:
             category=torch.as_tensor(bank.category[shapes], device=device),
             symmetry=torch.as_tensor(bank.symmetry[shapes], device=device),
             extents=tensor(stage.extents, device),
-            visible=avg_pool2d(visible.float(), _SUPERSAMPLED // MAP_SIZE),
+            visible=avg_pool2d(visible.float(), fine // MAP_SIZE),
             whole=whole[:, 0],
             coordinates=coordinates,
             keypoints=keypoints,

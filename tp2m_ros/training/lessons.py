@@ -1,6 +1,6 @@
 """One training step's worth of renders and losses, for each network."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 import torch
@@ -9,12 +9,12 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, one_hot
 
 from tp2m_ros.networks.keypoints import KeypointNetwork
-from tp2m_ros.networks.mesh import MeshNetwork
+from tp2m_ros.networks.mesh import Deformation, MeshNetwork
 from tp2m_ros.synthetic.framing import Framing
 from tp2m_ros.synthetic.renderer import Renderer, Renders
 from tp2m_ros.synthetic.scene import tensor
 from tp2m_ros.training.keypoint_loss import keypoint_losses
-from tp2m_ros.training.mesh_loss import TRUTH_POINTS, MeshWeights, stage_losses
+from tp2m_ros.training.mesh_loss import TRUTH_POINTS, MeshWeights, StageLoss, distances
 
 _KEYPOINT_FRAMING = Framing(padding=(0.03, 0.22))
 _MESH_FRAMING = Framing(padding=(0.18, 0.42), cut=0.25, loose=0.03)
@@ -27,6 +27,9 @@ class Lesson(Protocol):
     def head(self) -> nn.Module:
         """What is trained."""
 
+    def compile(self) -> None:
+        """Trades a slow first step for faster ones."""
+
     def losses(self, renderer: Renderer, batch: int) -> dict[str, Tensor]:
         """Weighted terms on a fresh batch, to be summed."""
 
@@ -38,6 +41,10 @@ def _mixed_precision(device: torch.device) -> torch.autocast:
 @dataclass(frozen=True)
 class KeypointLesson:
     network: KeypointNetwork
+
+    def compile(self) -> None:
+        for module in (self.network.backbone, self.network.head):
+            module.compile(dynamic=False)
 
     @property
     def head(self) -> nn.Module:
@@ -56,10 +63,17 @@ class KeypointLesson:
         return keypoint_losses(output, truth)
 
 
-@dataclass(frozen=True)
 class MeshLesson:
-    network: MeshNetwork
-    weights: MeshWeights = field(default_factory=MeshWeights)
+    def __init__(self, network: MeshNetwork, weights: MeshWeights) -> None:
+        self.network = network
+        self._levels = [stage.spec.level for stage in network.modules() if isinstance(stage, Deformation)]
+        self._stage_losses = {level: StageLoss(level, weights).to(network.head.sphere.device) for level in self._levels}
+        self._distances = distances
+
+    def compile(self) -> None:
+        for module in (self.network.backbone, self.network.head, *self._stage_losses.values()):
+            module.compile(dynamic=False)
+        self._distances = torch.compile(distances, dynamic=False)
 
     @property
     def head(self) -> nn.Module:
@@ -76,11 +90,15 @@ class MeshLesson:
             maps = self.network.backbone(truth.images)
             output = head(maps, truth.images, projection, extents, category, max(1, round(batch * _FINE_SHARE)))
 
-        losses = {"silhouette": 0.1 * binary_cross_entropy_with_logits(output.silhouette, truth.whole)}
-        for index, (vertices, deformation) in enumerate(zip(output.stages, [*head.coarse, *head.fine], strict=True)):
-            terms = stage_losses(vertices, deformation.spec.level, points, normals, self.weights)
+        finest = output.stages[-1].detach()
+        losses = {
+            "silhouette": 0.1 * binary_cross_entropy_with_logits(output.silhouette, truth.whole),
+            "gaps": 0.1 * (output.gaps - self._distances(finest, points[: len(finest)])).abs().mean(),
+        }
+        for index, (vertices, level) in enumerate(zip(output.stages, self._levels, strict=True)):
+            terms = self._stage_losses[level](vertices, points, normals)
             # Stages that see few samples give noisy gradients, and the coarse ones are only a means.
-            emphasis = 1.0 if deformation.spec.level == 1 else 0.3
+            emphasis = 1.0 if level == 1 else 0.3
             losses[f"chamfer{index}"] = emphasis * terms.pop("chamfer")
             for name, term in terms.items():
                 losses[name] = losses.get(name, 0) + emphasis * term

@@ -19,6 +19,7 @@ from tp2m_ros.training.lessons import Lesson
 
 CHECKPOINT = "checkpoint.pt"
 _SAVE_EVERY_S = 45.0
+_LONGEST_STEP_S = 10.0
 _WARM_UP_STEPS = 60
 _STEADY_SHARE = 0.3
 
@@ -59,7 +60,8 @@ class Course:
         for name, loss in losses.items():
             self._recent[name].append(loss.detach())
         self.steps += 1
-        self.spent_s += time.monotonic() - started
+        # A step that compiles is no part of the schedule.
+        self.spent_s += min(time.monotonic() - started, _LONGEST_STEP_S)
 
     def report(self) -> str:
         """The mean of each loss since the last report."""

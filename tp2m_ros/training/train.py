@@ -22,6 +22,7 @@ from tp2m_ros.synthetic.renderer import Renderer
 from tp2m_ros.training.config import TrainingConfig
 from tp2m_ros.training.lessons import KeypointLesson, MeshLesson
 from tp2m_ros.training.loop import Course, run_courses
+from tp2m_ros.training.mesh_loss import MeshWeights
 
 # Holds the settings while a run is under way, and so tells an unfinished folder from a model.
 _UNFINISHED = "unfinished.json"
@@ -85,12 +86,15 @@ def train(config: TrainingConfig, assets: Assets, folder: Path) -> Model:
         ),
         Course(
             MESH_WEIGHTS,
-            MeshLesson(mesh.to(device)),
+            MeshLesson(mesh.to(device), MeshWeights()),
             60 * config.mesh_minutes,
             batch * 3 // 5 + 1,
             config.learning_rate,
         ),
     ]
+    if config.compile:
+        for course in courses:
+            course.lesson.compile()
     run_courses([course for course in courses if course.seconds], Renderer(bank, assets.textures, config.seed), folder)
     (folder / _UNFINISHED).unlink()
     return model

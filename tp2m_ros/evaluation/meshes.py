@@ -1,0 +1,98 @@
+"""Scores meshes on renders of shapes that were never trained on, from the pipeline's own poses."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from scipy.spatial import KDTree
+from tqdm import tqdm
+
+from tp2m_ros.arrays import Array
+from tp2m_ros.evaluation.outcomes import MeshOutcome
+from tp2m_ros.evaluation.staged import staged_photos
+from tp2m_ros.geometry.rotations import about_axis
+from tp2m_ros.perception.match import Matcher
+from tp2m_ros.perception.pipeline import Pipeline
+from tp2m_ros.perception.reconstruct import best_agreeing, search_paddings
+from tp2m_ros.synthetic.bank import ShapeBank
+from tp2m_ros.synthetic.framing import Framing
+from tp2m_ros.synthetic.renderer import Renderer
+from tp2m_ros.synthetic.shape import Shape
+from tp2m_ros.synthetic.surface import area_vectors, outer_surface, points_within
+
+PREDICTED_POINTS = 2048
+TRUE_POINTS = 30_000
+F_SCORE_REACH = 5.0
+
+
+class TrueSurface:
+    """A shape's outer surface, in canonical space."""
+
+    def __init__(self, points: Array, symmetry: int) -> None:
+        self._tree = KDTree(points)
+        self._unit = np.linalg.norm(points, axis=1).max() / 100
+        turns = symmetry or 8
+        self._turns = [about_axis(2, 2 * np.pi * turn / turns) for turn in range(turns)]
+
+    def compare(self, predicted: Array) -> tuple[float, float]:
+        """Chamfer-L1 and F-score of (N, 3) points. A symmetric shape has several frames, and the best counts."""
+        turned = [predicted @ turn for turn in self._turns]
+        points, outwards = min(((p, self._tree.query(p)[0]) for p in turned), key=lambda pair: pair[1].mean())
+        distances = outwards / self._unit, KDTree(points).query(self._tree.data)[0] / self._unit
+        precision, recall = (np.mean(each < F_SCORE_REACH) for each in distances)
+        return float(np.mean([each.mean() for each in distances])), float(
+            2 * precision * recall / (precision + recall + 1e-9)
+        )
+
+
+def sample_mesh(vertices: Array, faces: Array) -> Array:
+    corners = torch.tensor(vertices[faces])
+    return points_within(corners[torch.multinomial(area_vectors(corners).norm(dim=1), PREDICTED_POINTS, True)]).numpy()
+
+
+def surface_points(bank: ShapeBank, shape: int, count: int) -> Array:
+    triangles = bank.triangles(torch.tensor([shape], device=bank.device), torch.eye(3, 4, device=bank.device)[None])
+    return outer_surface(triangles.corners, triangles.instance, 1, count)[0][0].cpu().numpy()
+
+
+def score_meshes(
+    pipeline: Pipeline,
+    held_out: Sequence[Shape],
+    training: Sequence[Shape],
+    textures: Array,
+    framing: Framing,
+    views: int,
+) -> list[MeshOutcome]:
+    """The `training` shapes are the background, and the rivals for the best single shape."""
+    torch.manual_seed(0)
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    bank = ShapeBank([*held_out, *training], list(pipeline.categories), device)
+    subjects = [index for index, shape in enumerate(held_out) if shape.category is not None]
+    truths = {i: TrueSurface(surface_points(bank, i, TRUE_POINTS), bank.symmetry[i]) for i in subjects}
+    single = _best_single_shapes(bank, truths, len(held_out))
+
+    matcher, reconstructor, outcomes = Matcher(pipeline.model), pipeline.reconstructor, []
+    photos = staged_photos(Renderer(bank, textures, seed=0), subjects * views, framing, crowded=0)
+    for photo in tqdm(photos, "Scoring meshes", len(subjects) * views, mininterval=2):
+        match = matcher(pipeline.observe(photo.frame, [photo.detection])[0])
+        meshes = reconstructor.candidates(photo.frame, match, search_paddings(pipeline.config.lss_steps))
+        results = [truths[photo.shape].compare(sample_mesh(mesh.vertices, mesh.faces)) for mesh in meshes]
+        chamfers = tuple(chamfer for chamfer, _ in results)
+        outcomes.append(
+            MeshOutcome(
+                photo.shape, match.category, *results[best_agreeing(meshes, match)], chamfers, single[photo.shape]
+            )
+        )
+    return outcomes
+
+
+def _best_single_shapes(bank: ShapeBank, truths: dict[int, TrueSurface], first_rival: int) -> dict[int, float]:
+    """Each held-out shape's Chamfer-L1 to its category's best rival, which is chosen with the answers in hand."""
+    chamfers: dict[int, float] = {}
+    for category in tqdm(np.unique(bank.category[list(truths)]), "Comparing single shapes"):
+        members = np.flatnonzero(bank.category == category)
+        own = members[members < first_rival].tolist()
+        rivals = (surface_points(bank, rival, PREDICTED_POINTS) for rival in members[members >= first_rival])
+        best = min(([truths[shape].compare(points)[0] for shape in own] for points in rivals), key=sum)
+        chamfers.update(zip(own, best, strict=True))
+    return chamfers

@@ -1,0 +1,83 @@
+"""Evaluation results as Markdown tables."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tp2m_ros.evaluation.outcomes import RIGHT_DEG, MeshOutcome, Outcome
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = [list(header), *([str(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
+
+
+def accuracy(errors_deg: Sequence[float]) -> str:
+    """The median error, and the share under 30 degrees."""
+    return f"{np.median(errors_deg):.1f}°, {np.mean(np.less(errors_deg, RIGHT_DEG)):.2f}" if errors_deg else ""
+
+
+def pose_report(outcomes: Sequence[Outcome], min_score: float) -> str:
+    groups = {"all": outcomes, "clean": [o for o in outcomes if o.clean]}
+    for source in sorted({o.source for o in outcomes} - {""}):
+        groups[source] = [o for o in outcomes if o.source == source]
+        groups[f"{source}, clean"] = [o for o in groups[source] if o.clean]
+    for category in sorted({o.category for o in outcomes}):
+        groups[category] = [o for o in outcomes if o.category == category]
+    viewpoints = table(
+        ("Objects", "Count", "Matched", "Distribution alone", "Keypoints alone"),
+        (
+            (
+                name,
+                len(group),
+                accuracy([o.error_deg for o in group]),
+                accuracy([o.distribution_error_deg for o in group]),
+                accuracy([o.keypoints_error_deg for o in group]),
+            )
+            for name, group in groups.items()
+            if group
+        ),
+    )
+    others = [
+        (name, len(values), f"{average(values):.2f}")
+        for name, values, average in _measures(outcomes, min_score)
+        if values
+    ]
+    return f"{viewpoints}\n\n{table(('Measure', 'Count', 'Value'), others)}"
+
+
+def _measures(
+    outcomes: Sequence[Outcome], min_score: float
+) -> Iterator[tuple[str, Sequence[float], Callable[[Any], Any]]]:
+    clean, given = [o for o in outcomes if o.clean], [o for o in outcomes if o.score >= min_score]
+    yield f"Objects that get a pose at min_score {min_score:g}", [o.score >= min_score for o in outcomes], np.mean
+    yield "Those poses within 30°", [o.error_deg < RIGHT_DEG for o in given], np.mean
+    yield "Those poses' mean score", [o.score for o in given], np.mean
+    detected = [o.detected_error_deg < RIGHT_DEG for o in outcomes if o.detected_error_deg is not None]
+    yield "Found by the detector, with a pose within 30°", detected, np.mean
+    yield "Class right with none given, clean", [o.unhinted_category == o.category for o in clean], np.mean
+    yield "Visible keypoints right, clean", [i < o.keypoints_right for o in clean for i in range(o.keypoints)], np.mean
+    for category in sorted({o.category for o in outcomes}):
+        errors = [o.position_error for o in outcomes if o.category == category and o.position_error is not None]
+        yield f"Median position error, {category}", errors, np.median
+
+
+def mesh_report(outcomes: Sequence[MeshOutcome]) -> str:
+    groups = {name: [o for o in outcomes if o.category == name] for name in sorted({o.category for o in outcomes})}
+    return table(
+        ("Category", "Shapes", "Chamfer-L1", "F-score", "Best fixed s", "Best single training shape"),
+        (
+            (
+                name,
+                len({o.shape for o in group}),
+                f"{np.mean([o.chamfer for o in group]):.2f}",
+                f"{np.mean([o.f_score for o in group]):.2f}",
+                f"{np.mean([o.chamfer_by_padding for o in group], axis=0).min():.2f}",
+                f"{np.mean([o.single_shape_chamfer for o in group]):.2f}",
+            )
+            for name, group in (groups | {"all": outcomes}).items()
+        ),
+    )

@@ -1,0 +1,134 @@
+"""From one image to posed objects: the stages, in order."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tp2m_ros.arrays import Array
+from tp2m_ros.categories import Category
+from tp2m_ros.config import PipelineConfig
+from tp2m_ros.engines.backends import choose_backend
+from tp2m_ros.errors import InputError
+from tp2m_ros.geometry.camera import Camera
+from tp2m_ros.geometry.crop import Crop
+from tp2m_ros.geometry.mesh import Mesh
+from tp2m_ros.networks.model import Model
+from tp2m_ros.paths import SHIPPED_MODEL
+from tp2m_ros.perception.detect import SMALLEST_SIDE_PIXELS, Detector
+from tp2m_ros.perception.keypoints import PADDING, Evidence, KeypointFinder
+from tp2m_ros.perception.match import Matcher
+from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
+from tp2m_ros.perception.place import place
+from tp2m_ros.perception.reconstruct import Reconstructor
+from tp2m_ros.settings import refuse_unknown
+
+logger = logging.getLogger(__name__)
+# A size that the user gives is taken to be this close to the truth.
+_GIVEN_SIZE_SPREAD = (0.03, 0.03, 0.03)
+
+
+class Pipeline:
+    """Takes the fields of `PipelineConfig`. It keeps no state between images, and loads each engine on first use."""
+
+    def __init__(self, **settings: Any) -> None:
+        config = PipelineConfig.from_mapping(settings)
+        self.model = Model.open(config.model or SHIPPED_MODEL)
+        self.backend = choose_backend(config.backend)
+        self.config = config
+        self._matcher = Matcher(self.model)
+
+    def __call__(
+        self, rgb: Array, camera: Camera, detections: Sequence[Detection] | None = None, meshes: bool = True
+    ) -> list[PerceivedObject]:
+        """The objects in an (H, W, 3) uint8 image. Without `detections`, the detector finds the boxes."""
+        camera.check_image(rgb)
+        frame = Frame(rgb, camera)
+        objects = self.locate(frame, self.detect(rgb) if detections is None else detections)
+        return [replace(obj, mesh=self.reconstruct(frame, obj)) for obj in objects] if meshes else objects
+
+    def detect(self, rgb: Array) -> list[Detection]:
+        self.detector.min_score = self.config.min_detection_score
+        return self.detector(rgb)
+
+    def observe(self, frame: Frame, detections: Sequence[Detection]) -> list[Evidence]:
+        """What the keypoint network sees in each usable box."""
+        frame.camera.check_image(frame.rgb)
+        usable = self._usable(detections, frame.camera)
+        crops = [Crop.from_box(frame.camera, box, PADDING) for _, box in usable]
+        return self._keypoints(frame, [detection for detection, _ in usable], crops) if usable else []
+
+    def locate(self, frame: Frame, detections: Sequence[Detection]) -> list[PerceivedObject]:
+        """Poses and wireframes, in the detections' order, of the objects that reach `min_score`."""
+        matches = [self._matcher(evidence) for evidence in self.observe(frame, detections)]
+        ground_z = self.config.ground_z if self.config.use_ground else None
+        accepted = [match for match in matches if match.score >= self.config.min_score]
+        return [place(match, self.categories[match.category], frame, ground_z) for match in accepted]
+
+    def reconstruct(self, frame: Frame, obj: PerceivedObject) -> Mesh:
+        """The mesh of an object that was located in this frame, in metres."""
+        mesh = self.reconstructor(frame, obj.match, self.config.lss_steps)
+        return replace(mesh, vertices=(mesh.vertices * (obj.size / obj.match.extents)).astype(np.float32))
+
+    def warm_up(self, detector: bool = True, meshes: bool = True) -> None:
+        """Loads or builds the engines and compiles the matcher, so that the first image need not wait."""
+        camera = Camera.assumed(640, 480)
+        frame = Frame(np.zeros((camera.height, camera.width, 3), np.uint8), camera)
+        if detector:
+            self.detect(frame.rgb)
+        match = self._matcher(self.observe(frame, [Detection(None, (0, 0, 400, 400))])[0])
+        if meshes:
+            self.reconstructor(frame, match, 2)
+
+    @property
+    def config(self) -> PipelineConfig:
+        """May be replaced at any time. The backend and the models stay as they were at the start."""
+        return self._config
+
+    @config.setter
+    def config(self, config: PipelineConfig) -> None:
+        categories = {category.name: category for category in self.model.categories}
+        refuse_unknown(config.sizes_m(), categories, "category in sizes")
+        for name, size in config.sizes_m().items():
+            categories[name] = replace(categories[name], size_m=size, size_spread=_GIVEN_SIZE_SPREAD)
+        self.categories: Mapping[str, Category] = categories
+        self._config = config
+
+    @cached_property
+    def reconstructor(self) -> Reconstructor:
+        return Reconstructor(self.model, self.config.backend)
+
+    @cached_property
+    def _keypoints(self) -> KeypointFinder:
+        return KeypointFinder(self.model, self.config.backend)
+
+    @cached_property
+    def detector(self) -> Detector:
+        return Detector(self.config.detector, self.config.backend, self.categories, self.config.min_detection_score)
+
+    def _usable(self, detections: Sequence[Detection], camera: Camera) -> list[tuple[Detection, Array]]:
+        """At most `max_objects` detections, each with its box clipped to the image."""
+        refuse_unknown({d.category for d in detections if d.category is not None}, self.categories, "category")
+        usable = []
+        for detection in detections:
+            box = _checked_box(detection).clip(0, [camera.width, camera.height] * 2)
+            if (box[2:] - box[:2]).min() >= SMALLEST_SIDE_PIXELS:
+                usable.append((detection, box))
+            else:
+                logger.warning("Skipping the box %s: it covers next to none of the image.", detection.box_xyxy)
+        best = sorted(range(len(usable)), key=lambda index: -usable[index][0].score)[: self.config.max_objects]
+        return [usable[index] for index in sorted(best)]
+
+
+def _checked_box(detection: Detection) -> Array:
+    problem = f"A box must be four finite numbers x0, y0, x1, y1 with x0 <= x1 and y0 <= y1, not {detection.box_xyxy}."
+    try:
+        box = np.array(detection.box_xyxy, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(problem) from error
+    if box.shape != (4,) or not np.isfinite(box).all() or (box[2:] < box[:2]).any():
+        raise InputError(problem)
+    return box
