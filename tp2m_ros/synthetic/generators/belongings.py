@@ -16,6 +16,8 @@ Thing = Callable[[Builder, np.random.Generator], None]
 
 _PLACE_WIDTH = 0.55
 _HIPS_FROM_BACK = 0.14
+_HIPS_FROM_EDGE = 0.36
+"""At most, or the shins would sink into a deep seat."""
 
 
 def _plate(b: Builder, rng: np.random.Generator) -> None:
@@ -95,6 +97,10 @@ def monitor(b: Builder, rng: np.random.Generator) -> None:
         _leaning_picture(b, rng.uniform(0.38, 0.58), 0.33, 0.05, shell, palette.screen(rng))
 
 
+def mirror(b: Builder, rng: np.random.Generator) -> None:
+    _leaning_picture(b, rng.uniform(0.55, 1.0), rng.uniform(0.6, 0.95), 0.0, palette.wood(rng), palette.GLASS)
+
+
 def _keyboard(b: Builder, rng: np.random.Generator) -> None:
     b.box(0.012 * Z, (0.15, 0.44, 0.024), palette.casing(rng))
 
@@ -105,9 +111,27 @@ def _bedside_lamp(b: Builder, rng: np.random.Generator) -> None:
     b.lathe(np.array([(0.16, 0.28), (0.1, 0.48)]) * scale, Material(palette.CREAM, 0, 0.2, 0.1, 0.4), 12)
 
 
-MEAL = {_plate: 5.0, _cup: 4, _wine_glass: 2, _flask: 2, _vase: 0.6, _carton: 0.4, _papers: 0.5}
-WORK = {_papers: 4.0, books: 2, _laptop: 1.2, _cup: 1.2, _carton: 1.2, _keyboard: 0.8, _flask: 0.4, _photo: 0.4}
-ORNAMENTS = {_vase: 2.0, books: 2, _photo: 2, _bedside_lamp: 1.2, _carton: 1.2, _cup: 1, _plate: 0.7, _flask: 0.6}
+MEAL: Mapping[Thing, float] = {_plate: 5, _cup: 4, _wine_glass: 2, _flask: 2, _vase: 0.6, _carton: 0.4, _papers: 0.5}
+WORK: Mapping[Thing, float] = {
+    _papers: 4,
+    books: 2,
+    _laptop: 1.2,
+    _cup: 1.2,
+    _carton: 1.2,
+    _keyboard: 0.8,
+    _flask: 0.4,
+    _photo: 0.4,
+}
+ORNAMENTS: Mapping[Thing, float] = {
+    _vase: 1,
+    books: 2,
+    _photo: 2,
+    _bedside_lamp: 1.2,
+    _carton: 1.2,
+    _cup: 1,
+    _plate: 0.7,
+    _flask: 0.6,
+}
 
 
 def scatter(
@@ -124,9 +148,9 @@ def scatter(
 
 def _blanket(b: Builder, rng: np.random.Generator, back_top: Array, seat_rear: Array, seat_front: Array) -> None:
     """A blanket or a coat, over the back and perhaps down to the seat's edge."""
-    soft = seat_front[1] > 0.4
+    thickness = max(0.05, seat_rear[0] - back_top[0] - 0.08)
     ridge = (back_top + 0.05 * Z) * (X + Z)
-    behind, before = ridge - (0.13 if soft else 0.09) * X, ridge + (0.3 if soft else 0.05) * X
+    behind, before = ridge - (0.07 + thickness / 4) * X, ridge + thickness * X
     path = [behind - rng.uniform(0.2, 0.45) * Z, behind, before, (seat_rear + 0.05) * (X + Z)]
     if rng.random() < 0.5:
         path += [(seat_front + 0.03) * (X + Z), (seat_front + 0.04) * (X + Z) - 0.2 * Z]
@@ -140,6 +164,7 @@ def on_seat(rng: np.random.Generator, back_top: Array, seat_rear: Array, seat_fr
     """Sitters, a blanket or odds and ends, given the seat's corners at +y."""
     b = Builder()
     width, hips = 2 * seat_front[1], seat_rear * (X + Z) + _HIPS_FROM_BACK * X
+    hips[0] = max(hips[0], seat_front[0] - _HIPS_FROM_EDGE)
     places = rng.permutation(centres(width, max(1, int(width / _PLACE_WIDTH))))
     kind = palette.weighted(rng, {"sitters": 7, "blanket": 1.8 * (back_top[2] > seat_rear[2] + 0.1), "things": 1.2})
     if kind == "blanket":

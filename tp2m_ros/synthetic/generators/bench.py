@@ -69,10 +69,11 @@ def _park(b: Builder, rng: np.random.Generator, corner: Array, back: Backrest) -
     spine = back.at(0, [0, 0.5, 1]) - (size / 2 + 0.01) * X
     for at in np.linspace(-end, end, 3 if y > 0.9 else 2):
         with b.placed(at * Y):
-            bar(b, [rear, (-x - splay * 0.1 - 0.02, 0, z * 0.5), *spine], size, size, iron)
-            bar(b, bent([front, (x - 0.07, 0, z * 0.5), (x - 0.03, 0, under), (-x, 0, under)], 0.08), size, size, iron)
+            bar(b, np.vstack([rear, (-x - splay * 0.1 - 0.02, 0, z * 0.5), spine]), size, size, iron)
+            leg = np.array([front, (x - 0.07, 0, z * 0.5), (x - 0.03, 0, under), (-x, 0, under)])
+            bar(b, bent(leg, 0.08), size, size, iron)
             if arms and abs(at) == end:
-                path = [back.at(0, 0.55), (x + 0.03, 0, z + 0.23), (x - 0.04, 0, under)]
+                path = np.array([back.at(0, 0.55), (x + 0.03, 0, z + 0.23), (x - 0.04, 0, under)])
                 bar(b, bent(path, rng.uniform(0.1, 0.13)), size, size * 0.6, iron)
     return rear + end * Y, front + end * Y
 
@@ -93,7 +94,7 @@ def _garden(b: Builder, rng: np.random.Generator, corner: Array, back: Backrest)
         for height in (z - 0.06, 0.14):
             b.box((0, y, height), (2 * x, 0.028, 0.055), timber)
         if arm:
-            bar(b, [back.at(1, arm / back.height), (x + 0.03, y, z + arm)], post + 0.015, 0.03, timber)
+            bar(b, [back.at(1, arm / back.height), corner + np.array([0.03, 0, arm])], post + 0.015, 0.03, timber)
     return rear, front
 
 

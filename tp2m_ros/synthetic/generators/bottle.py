@@ -1,5 +1,6 @@
 """Bottles of wine, beer, water, soda, spirits and sauce. The `body` keypoints are where the shoulder begins."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -67,6 +68,15 @@ def _band(b: Builder, profile: Array, low: float, high: float, material: Materia
     b.sheet(girth * (np.outer(np.cos(angles), X) + np.outer(np.sin(angles), Y)) + heights[:, None, None] * Z, material)
 
 
+def _lettering(b: Builder, rng: np.random.Generator, profile: Array, low: float, high: float, wrapped: bool) -> None:
+    """Stripes on a label, which pass for its emblem and its lines of text."""
+    ink, proud = palette.printed(rng), profile + np.array([0.0006, 0])
+    edges = np.sort(rng.uniform(low, high, 2 * rng.integers(0, 4)))
+    for start, end in edges.reshape(-1, 2):
+        with b.mirrored(0) if wrapped else nullcontext():
+            _band(b, proud, start, end, ink, rng.uniform(0.12, 0.33))
+
+
 def generate(rng: np.random.Generator) -> Shape:
     b = Builder()
     kind = palette.weighted(rng, _KINDS)
@@ -74,7 +84,13 @@ def generate(rng: np.random.Generator) -> Shape:
     shoulder = height * kind.shoulder * rng.uniform(0.92, 1.05)
     profile = _profile(rng, kind, radius, height, shoulder)
     colour = palette.tint(rng, kind.colours)
-    b.lathe(profile, Material(colour, 0.9, recolour=0.12, texture=0.35 if min(colour) > 0.5 else 0.08), _SIDES)
+    # Renders have no transparency: a picture stands for what shows through clear glass.
+    contents = Material(colour, 0.9, recolour=0.12, texture=0.35 if min(colour) > 0.5 else 0.08)
+    clear = kind.plastic or _CLEAR in kind.colours
+    surface = rng.integers(6, len(profile) - 2) if clear and rng.random() < 0.35 else len(profile) - 2
+    b.lathe(profile[: surface + 1], contents, _SIDES)
+    empty = Material(palette.tint(rng, [_CLEAR]), 0.9, 0.1, 0.35) if surface < len(profile) - 2 else contents
+    b.lathe(profile[surface:], empty, _SIDES)
     label = palette.printed(rng)
     if rng.random() < 0.9:
         low, high = shoulder * rng.uniform(
@@ -83,10 +99,12 @@ def generate(rng: np.random.Generator) -> Shape:
         wrap = 1.0 if kind.plastic or rng.random() < 0.5 else rng.uniform(0.35, 0.6)
         with b.placed(rpy=(0, 0, rng.normal(0, 0.7))):
             _band(b, profile, low, high, label, wrap)
+            _lettering(b, rng, profile, low, high, wrapped=wrap == 1)
     if kind.cap < 0.05 and rng.random() < 0.65:
         _band(b, profile, height * 0.72, height * 0.86, label)
     cap, start = kind.neck_radius + 0.0015, height * (1 - kind.cap * rng.uniform(0.8, 1.2))
     top = palette.plastic(rng) if kind.plastic or rng.random() < 0.5 else palette.metal(rng)
-    b.lathe([(np.interp(start, *profile[2:].T[::-1]) + 0.0015, start), (cap, height), (0, height)], top, _SIDES)
+    skirt = float(np.interp(start, profile[2:, 1], profile[2:, 0])) + 0.0015
+    b.lathe([(skirt, start), (cap, height), (0, height)], top, _SIDES)
     rim = np.array([X, -Y, Y]) * radius
     return Shape("bottle", b.solid(), np.vstack([height * Z, rim + shoulder * Z, rim]), Symmetry.ROUND)

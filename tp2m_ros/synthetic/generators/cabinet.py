@@ -10,7 +10,7 @@ from tp2m_ros.synthetic.generators import belongings, palette
 from tp2m_ros.synthetic.generators.casework import Fronts, Opening
 from tp2m_ros.synthetic.generators.joinery import Z, box_corners, centres
 from tp2m_ros.synthetic.generators.legs import short_feet
-from tp2m_ros.synthetic.shape import Material, Shape
+from tp2m_ros.synthetic.shape import Material, Shape, Solid
 
 _WALL = 0.02
 
@@ -115,6 +115,15 @@ def _carcass(b: Builder, depth: float, width: float, bottom: float, top: float, 
         b.box((_WALL / 2, 0, z), (depth - _WALL, width - 2 * wall, wall), board)
 
 
+def _load(rng: np.random.Generator, depth: float, width: float, height: float) -> Solid:
+    b = Builder()
+    belongings.scatter(b, rng, belongings.ORNAMENTS, (depth, width, height), rng.integers(1, 7))
+    if width > 0.9 and height < 1.05 and rng.random() < 0.45:
+        with b.placed((-depth * 0.35, 0, height)):
+            palette.one_of(rng, [belongings.mirror, belongings.monitor])(b, rng)
+    return b.solid()
+
+
 def generate(rng: np.random.Generator) -> Shape:
     b = Builder()
     kind = palette.weighted(rng, _KINDS)
@@ -135,9 +144,5 @@ def generate(rng: np.random.Generator) -> Shape:
     front = Opening(depth / 2, 0, (height - lid + clearance) / 2, width - 2 * wall, height - lid - clearance - 2 * wall)
     fronts = Fronts.sample(rng, board if rng.random() < 0.88 else palette.woodwork(rng), kind.office)
     palette.one_of(rng, kind.fillings)(b, rng, front, fronts)
-    load = None
-    if height < 1.5 and rng.random() < 0.65:
-        things = Builder()
-        belongings.scatter(things, rng, belongings.ORNAMENTS, (depth, width, height), rng.integers(1, 7))
-        load = things.solid()
-    return Shape("cabinet", b.solid(), box_corners(depth, width, 0, height), load=load)
+    load = _load(rng, depth, width, height) if height < 1.5 and rng.random() < 0.65 else None
+    return Shape("cabinet", b.solid(), box_corners(depth, width, clearance if on_feet else 0, height), load=load)

@@ -91,6 +91,11 @@ def _arms(b: Builder, rng: np.random.Generator, seat: _Seat, back: Backrest, pai
             b.tube([root, elbow], 0.018, paint, 6)
 
 
+def _tie_on_pad(b: Builder, rng: np.random.Generator, seat: _Seat) -> None:
+    pad = _Seat(seat.depth * 0.85, seat.width * 0.88, seat.height + 0.035, seat.taper)
+    pad.add(b, 0.045, rng.uniform(2.5, 6), palette.cloth(rng))
+
+
 def _four_legs(b: Builder, leg: Leg, seat: _Seat, inset: float, splay: float) -> tuple[Array, Array]:
     """Returns the rear and front legs, each as its (top, foot)."""
     tops = seat.rear(inset) - 0.025 * Z, seat.front(inset) - 0.025 * Z
@@ -108,6 +113,8 @@ def _joined(
     cover, post = palette.covering(rng), rng.uniform(0.028, 0.046)
     soft = rng.random() < 0.55
     seat.add(b, rng.uniform(0.045, 0.08) if soft else 0.025, rng.uniform(7, 20), cover if soft else frame)
+    if not soft and rng.random() < 0.25:
+        _tie_on_pad(b, rng, seat)
     apron = np.array([seat.rear(0.012), seat.front(0.012)])[:, :2]
     slab(
         b, np.vstack([apron, apron[::-1] * [1, -1]]), seat.height - rng.uniform(0.06, 0.11), seat.height - 0.025, frame
@@ -149,7 +156,7 @@ def _rocking(b: Builder, rng: np.random.Generator) -> Landmarks:
     return Landmarks(*(point + lift * Z for point in vars(at).values()))
 
 
-def _windsor(b: Builder, rng: np.random.Generator) -> Landmarks:
+def windsor(b: Builder, rng: np.random.Generator) -> Landmarks:
     """Spindles under a hoop or a comb, and splayed legs."""
     seat, frame = _Seat.sample(rng), palette.woodwork(rng)
     seat.add(b, 0.035, rng.uniform(2.4, 4.5), frame if rng.random() < 0.75 else palette.wood(rng))
@@ -171,6 +178,8 @@ def _windsor(b: Builder, rng: np.random.Generator) -> Landmarks:
         b.tube(back.at(u, np.array([0, 0.3, 1]) * top), radius * np.array([1, 1.3, 0.8]), frame, 5)
     if rng.random() < 0.2:
         _arms(b, rng, seat, back, frame, flat=True)
+    if rng.random() < 0.25:
+        _tie_on_pad(b, rng, seat)
     corner = back.at(0.85, 0.88) if hoop else back.at(1, 1)
     return Landmarks(corner, seat.rear(0.035), seat.front(0.035), rear[1], front[1])
 
@@ -216,6 +225,8 @@ def _steel_legs(b: Builder, rng: np.random.Generator, seat: _Seat, steel: Materi
     path = [feet[0], rear, front, feet[1]] if rng.random() < 0.75 else [rear, *feet, front]
     with b.mirrored():
         b.tube(bent(path, 0.05), rng.uniform(0.008, 0.013), steel, 6)
+    for point in (rear + 0.04 * X, front - 0.04 * X):
+        b.tube([point, point * MIRROR_Y], 0.01, steel, 6)
     return feet
 
 
@@ -235,7 +246,8 @@ def _shell(b: Builder, rng: np.random.Generator) -> Landmarks:
     # Along the middle: x, z, share of the width, and how far the edge curls forwards and up.
     spine = np.array([
         [x, -0.025, 0.8, 0, 0], [x - 0.04, 0, 0.97, 0, 0.1], [0.05, -0.01, 1, 0, 0.6], [0.1 - x, -0.015, 0.97, 0.1, 1],
-        [0.03 - x, 0.005, waist, 0.5, 1], [-x - 0.01, 0.08, waist, 0.9, 0.7], [-x - lean * 0.5, tall * 0.55, crest, 0.9, 0.2],
+        [0.03 - x, 0.005, waist, 0.5, 1], [-x - 0.01, 0.08, waist, 0.9, 0.7],
+        [-x - lean * 0.5, tall * 0.55, crest, 0.9, 0.2],
         [-x - lean * 0.88, tall * 0.88, crest, 0.5, 0], [-x - lean, tall * 0.97, crest * 0.85, 0.3, 0],
         [-x - lean, tall, crest * 0.55, 0.1, 0],
     ])  # fmt: skip
@@ -251,7 +263,7 @@ def _shell(b: Builder, rng: np.random.Generator) -> Landmarks:
         legs.stretchers(b, rng, rear, front, 0.009, steel)
         feet = rear[1], front[1]
     else:
-        (legs.pedestal if base == "pedestal" else legs.star_base)(b, rng, 0.26, seat.height - 0.02, steel)
+        (legs.round_pedestal if base == "pedestal" else legs.star_base)(b, rng, 0.26, seat.height - 0.02, steel)
         feet = _feet_on_circle(0.26)
     return Landmarks(grid[-2, -1], seat.rear(0.01), grid[1, -1], *feet)
 
@@ -319,7 +331,7 @@ def _folding(b: Builder, rng: np.random.Generator) -> Landmarks:
     return Landmarks(back.at(1, 0.97), seat.rear() + 0.04 * X, seat.front() + 0.04 * X, rear, front)
 
 
-def _office(b: Builder, rng: np.random.Generator) -> Landmarks:
+def office(b: Builder, rng: np.random.Generator) -> Landmarks:
     seat = replace(_Seat.sample(rng, 1.12), height=rng.uniform(0.45, 0.55))
     dark = Material(palette.tint(rng, [palette.BLACK, palette.CHARCOAL]), 0.3, recolour=0.03, texture=0.0)
     cover = palette.covering(rng) if rng.random() < 0.5 else replace(dark, gloss=rng.uniform(0, 0.5), recolour=0.15)
@@ -389,7 +401,7 @@ def _deck(b: Builder, rng: np.random.Generator) -> Landmarks:
         with b.mirrored():
             bar(b, [knee - 0.05 * Z, hip - 0.05 * Z, rear], 0.025, 0.09, frame)
             bar(b, [front, knee + 0.19 * Z], 0.03, 0.08, frame)
-            bar(b, [knee + (0.06, 0.03, 0.19), back.at(1.1, 0.25 / back.height)], 0.11, 0.022, frame)
+            bar(b, [knee + np.array([0.06, 0.03, 0.19]), back.at(1.1, 0.25 / back.height)], 0.11, 0.022, frame)
     else:
         across = np.linspace(-1, 1, 5)
         sling = np.vstack(
@@ -429,6 +441,29 @@ def _tub(b: Builder, rng: np.random.Generator) -> Landmarks:
     return Landmarks(rings[4][3], seat.rear(0.03), seat.front(0.01), rear[1], front[1])
 
 
+def _recliner(b: Builder, rng: np.random.Generator) -> Landmarks:
+    """Thick pads that lean well back, on a bent wooden frame or a swivel."""
+    seat = _Seat(rng.uniform(0.48, 0.55), rng.uniform(0.5, 0.58), rng.uniform(0.38, 0.45), 1.0)
+    cover, frame = palette.covering(rng), palette.wood(rng)
+    back = Backrest(
+        -seat.depth / 2, seat.height - 0.05, rng.uniform(0.55, 0.7), seat.width, rng.uniform(0.3, 0.5), 0.03
+    )
+    seat.add(b, 0.11, 7, cover)
+    back.panel(b, -0.05, 1, 0.1, 8, cover)
+    replace(back, x=back.x + 0.05).panel(b, rng.uniform(0.6, 0.75), 1, 0.1, 5, cover)
+    if rng.random() < 0.4:
+        palette.one_of(rng, [legs.round_pedestal, legs.footed_pedestal])(b, rng, 0.32, seat.height - 0.08, frame)
+        _arms(b, rng, seat, back, frame, flat=True)
+        return seat.landmarks(back, _feet_on_circle(0.32))
+    front = seat.front() * _ON_FLOOR + (0.02, 0.035, 0.012)
+    rear = front - (seat.depth + 0.2) * X
+    with b.mirrored():
+        path = [back.at(1.12, 0.27), front + (seat.height + 0.17) * Z, front, rear]
+        bar(b, bent(path, 0.12), 0.06, 0.024, frame)
+    b.tube([rear + 0.1 * X, (rear + 0.1 * X) * MIRROR_Y], 0.018, frame, 4)
+    return seat.landmarks(back, (rear, front))
+
+
 def _stool(b: Builder, rng: np.random.Generator) -> Landmarks:
     """At a bar, with a low back."""
     seat = replace(_Seat.sample(rng, 0.88), height=rng.uniform(0.6, 0.78))
@@ -439,7 +474,7 @@ def _stool(b: Builder, rng: np.random.Generator) -> Landmarks:
     _pads(b, rng, seat, back, palette.plastic(rng))
     back.slats(b, np.array([-0.7, 0.7]), -0.1, 0.8, 0.02, steel)
     if rng.random() < 0.4:
-        legs.pedestal(b, rng, 0.22, seat.height - 0.02, steel)
+        legs.round_pedestal(b, rng, 0.22, seat.height - 0.02, steel)
         return seat.landmarks(back, _feet_on_circle(0.22))
     rear, front = _four_legs(b, Leg.tubular(rng, 0.022, steel), seat, 0.04, 0.06)
     legs.stretchers(b, rng, rear, front, 0.018, steel)
@@ -456,8 +491,8 @@ def _armchair(b: Builder, rng: np.random.Generator) -> Landmarks:
 _STYLES = {
     dining: 24,
     _armchair: 18,
-    _office: 11,
-    _windsor: 7,
+    office: 11,
+    windsor: 7,
     stacking: 7,
     parsons: 6,
     _shell: 6,
@@ -469,6 +504,7 @@ _STYLES = {
     _cantilever: 2.5,
     _stool: 2.5,
     _rocking: 2,
+    _recliner: 2.5,
 }
 
 

@@ -1,5 +1,7 @@
 """Monitors and televisions, flat or with a tube. The keypoints are on the housing, without its stand."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tp2m_ros.arrays import Array
@@ -32,6 +34,17 @@ def _buttons(b: Builder, rng: np.random.Generator, width: float, z: float) -> No
     b.box((0, 0, z), (0.004, width * 0.09, size), trim)
     for y in centres(width * 0.2, rng.integers(1, 6)) + width * rng.uniform(0.2, 0.33):
         b.box((0, y, z), (0.005, size, size * 0.7), trim)
+
+
+def _picture(b: Builder, rng: np.random.Generator, width: float, height: float) -> None:
+    """A flat screen. One that is on may show windows."""
+    desktop = palette.screen(rng)
+    b.box((0, 0, 0), (0.004, width, height), desktop)
+    for layer in range(rng.integers(0, 4) if desktop.glow else 0):
+        size = rng.uniform(0.2, 0.85, 2) * (width, height)
+        y, z = rng.uniform(-0.5, 0.5, 2) * ((width, height) - size)
+        window = replace(desktop, rgb=palette.tint(rng, [palette.WHITE, palette.SILVER]), texture=0.6)
+        b.box((0.0007 * (layer + 1), y, z), (0.004, *size), window)
 
 
 def _stand(b: Builder, rng: np.random.Generator, width: float, lift: float, height: float, shell: Material) -> None:
@@ -70,7 +83,8 @@ def _flat(b: Builder, rng: np.random.Generator) -> Array:
     sections.append((-depth - rng.uniform(0.01, 0.035), width * hump, height * 0.1, height * (0.4 + hump / 2)))
     with b.placed(lift * Z, (0, pitch, 0)):
         _housing(b, sections, rng.uniform(0.003, 0.018), shell)
-        b.box((0, 0, chin + picture / 2), (0.004, width - 2 * cheek, picture), palette.screen(rng))
+        with b.placed((chin + picture / 2) * Z):
+            _picture(b, rng, width - 2 * cheek, picture)
         b.box((sections[-1][0], 0, height * 0.2), (0.004, width * hump * 0.7, height * 0.08), palette.RUBBER)
         _buttons(b, rng, width, chin / 2)
     if not television or rng.random() < 0.82:

@@ -27,7 +27,7 @@ def _shade_material(rng: np.random.Generator) -> Material:
 
 def _shade_profile(rng: np.random.Generator, kind: str) -> Array:
     """(radius, z) as shares, from the bottom up."""
-    t = np.linspace(0, 1, 6)
+    t = np.linspace(0, 1, 9)
     if kind == "dome":
         return np.column_stack([np.cos(t * np.pi / 2), np.sin(t * np.pi / 2)])
     if kind == "globe":
@@ -56,7 +56,7 @@ def _body(b: Builder, rng: np.random.Generator, radius: float, height: float, sq
     steel = palette.metal(rng)
     b.tube([0 * Z, height * Z], rng.uniform(0.007, 0.014), steel)
     if kind == "jar":
-        t = np.linspace(0, 1, 9)
+        t = np.linspace(0, 1, 13)
         belly = np.exp(-(((t - rng.uniform(0.2, 0.7)) / rng.uniform(0.25, 0.8)) ** 2))
         girth = radius * (0.3 + 0.85 * belly)
         glaze = palette.one_of(rng, [palette.CHINA, palette.plastic(rng), palette.printed(rng), steel])

@@ -67,7 +67,8 @@ def stretchers(b: Builder, rng: np.random.Generator, rear: Array, front: Array, 
     sides = palette.one_of(rng, [4, 6])
     with b.mirrored():
         b.tube(ends, width / 2, paint, sides)
-    for point in palette.one_of(rng, [ends, ends, [ends.mean(axis=0)], [ends.mean(axis=0)], []]):
+    middle = ends.mean(axis=0, keepdims=True)
+    for point in palette.one_of(rng, [ends, ends, middle, middle, ends[:0]]):
         b.tube([point, point * MIRROR_Y], width / 2, paint, sides)
 
 
@@ -81,23 +82,25 @@ def star_base(b: Builder, rng: np.random.Generator, reach: float, height: float,
             b.tube([(reach, -0.024, 0.028), (reach, 0.024, 0.028)], 0.03, palette.RUBBER)
 
 
-def pedestal(b: Builder, rng: np.random.Generator, reach: float, height: float, material: Material) -> None:
-    """One column on a disc, a trumpet or four feet, which reach the floor at 45 degrees."""
-    kind = palette.weighted(rng, {"disc": 2, "trumpet": 1, "feet": 3})
+def round_pedestal(b: Builder, rng: np.random.Generator, reach: float, height: float, material: Material) -> None:
+    """One column on a disc or a trumpet."""
     stem = reach * rng.uniform(0.08, 0.2)
-    if kind == "disc":
+    if rng.random() < 0.65:
         b.lathe([(reach, 0), (reach, 0.015), (stem, 0.035), (stem, height)], material, 20)
-    elif kind == "trumpet":
+    else:
         flare = [(reach, 0), (reach * 0.55, 0.03), (stem * 1.7, 0.1), (stem, height * 0.5), (stem * 1.3, height * 0.85)]
         b.lathe([*flare, (stem * 3, height)], material, 20)
-    else:
-        hub = height * rng.uniform(0.08, 0.35)
-        along, girth = turning(rng).T
-        b.lathe(np.column_stack([girth * stem * 1.6, height - along * (height - hub * 0.7)]), material, 10)
-        path = [(0, 0, hub), (reach * 0.4, 0, hub * 0.9), (reach * 0.75, 0, hub * 0.35 + 0.01), (reach, 0, 0.018)]
-        for yaw in (np.arange(4) + 0.5) * np.pi / 2:
-            with b.placed(rpy=(0, 0, yaw)):
-                bar(b, path, 0.04, 0.045, material)
+
+
+def footed_pedestal(b: Builder, rng: np.random.Generator, reach: float, height: float, material: Material) -> None:
+    """A turned column on four feet, which reach the floor at 45 degrees."""
+    stem, hub = reach * rng.uniform(0.08, 0.2), height * rng.uniform(0.08, 0.35)
+    along, girth = turning(rng).T
+    b.lathe(np.column_stack([girth * stem * 1.6, height - along * (height - hub * 0.7)]), material, 10)
+    path = [(0, 0, hub), (reach * 0.4, 0, hub * 0.9), (reach * 0.75, 0, hub * 0.35 + 0.01), (reach, 0, 0.018)]
+    for yaw in (np.arange(4) + 0.5) * np.pi / 2:
+        with b.placed(rpy=(0, 0, yaw)):
+            bar(b, path, 0.04, 0.045, material)
 
 
 def short_feet(

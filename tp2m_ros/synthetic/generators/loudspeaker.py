@@ -37,7 +37,7 @@ def _drivers(b: Builder, rng: np.random.Generator, x: float, width: float, heigh
     woofer = min(woofer, height * 0.27)
     radii = [woofer * rng.uniform(0.35, 0.55), woofer * (rng.uniform(0.65, 1) if height > 3 * width else 1)]
     z = height * 0.95
-    for radius in radii + [woofer] * rng.integers(0, 3):
+    for radius in radii + [woofer] * rng.integers(height > 3 * width, 4):
         if z < 2.1 * radius:
             break
         _driver(b, x, z - radius, radius, cone, rim)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
@@ -37,7 +38,8 @@ _SIZES = {
     "console": ((0.32, 0.9, 0.72), (0.45, 1.5, 0.85)),
 }
 _USES = {"dining": 46, "desk": 25, "coffee": 16, "side": 10, "console": 3}
-_MOST_CHAIRS = 6
+_CHAIR_FACES = 4200
+"""For all the chairs round one table."""
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,13 @@ class _Top:
     width: float
     height: float
     thickness: float
-    curved: bool
-    """Round or oval."""
+    squareness: float
+    """2 if round or oval, a little more for a fuller oval, and infinite if it has corners."""
     frame: Material
+
+    @property
+    def curved(self) -> bool:
+        return bool(np.isfinite(self.squareness))
 
     @property
     def half(self) -> Array:
@@ -60,7 +66,7 @@ class _Top:
 
     def corner(self, inset: float) -> Array:
         """Under the top, at +x and +y."""
-        return np.append(self.half * (np.sqrt(0.5) if self.curved else 1) - inset, self.underside)
+        return np.append(self.half * 0.5 ** (1 / self.squareness) - inset, self.underside)
 
 
 def _apron(b: Builder, top: _Top, corner: Array, drop: float) -> None:
@@ -91,7 +97,7 @@ def _wooden_legs(b: Builder, rng: np.random.Generator, top: _Top) -> Array:
 
 def _steel_legs(b: Builder, rng: np.random.Generator, top: _Top) -> Array:
     top = replace(top, frame=palette.metal(rng))
-    corner = top.corner(rng.uniform(0.025, 0.1) * min(1, top.depth))
+    corner = top.corner(0.03 + rng.uniform(0, 0.07) * min(1, top.depth))
     foot = corner * (X + Y)
     Leg.tubular(rng, rng.uniform(0.022, 0.055), top.frame).add_four(b, corner, foot)
     if rng.random() < 0.6:
@@ -107,15 +113,15 @@ def _trestles(b: Builder, rng: np.random.Generator, top: _Top) -> Array:
     kind = palette.weighted(rng, {"post": 3, "cross": 1.5, "splayed": 1, "loop": 1.5, "fork": 1.5})
     steel = kind == "fork" or rng.random() < 0.45
     material, size = (palette.metal(rng), 0.035) if steel else (top.frame, rng.uniform(0.05, 0.08))
-    paths = {
+    frames: dict[str, list[ArrayLike]] = {
         "post": [[(0, y, z), (0, y, 0.03)], [(0, y, size), (x, y, size / 2)], [(0, y, z - 0.02), (x, y, z - 0.02)]],
         "cross": [[(-x, y, z - 0.02), (x, y, 0.01)]],
         "splayed": [[(x * 0.45, y, z - 0.01), (x, y, 0)], [(0, y, z * 0.4), (x * 0.78, y, z * 0.4)]],
         "loop": [bent([(x, y, z), (x, y, size / 2), (0, y, size / 2)], 0.02)],
         "fork": [bent([(x * 0.4, y, z), (x * 0.4, y, z * 0.45), (x, y, z * 0.3), (x, y, 0)], 0.06)],
-    }[kind]
+    }
     with b.mirrored(0), b.mirrored(1):
-        for path in paths:
+        for path in frames[kind]:
             bar(b, path, size * 0.8, size, material)
         if kind == "post":
             b.box((0, y, z / 2), (size * rng.uniform(1.5, 3.5), size * 0.7, z), material)
@@ -133,17 +139,21 @@ def _end_panels(b: Builder, rng: np.random.Generator, top: _Top) -> Array:
     return np.array([x, y, 0])
 
 
-def _pedestals(b: Builder, rng: np.random.Generator, top: _Top) -> Array:
+def _pedestals(b: Builder, rng: np.random.Generator, top: _Top, footed: bool = False) -> Array:
     """One column, or two under a long top."""
     reach = top.depth * rng.uniform(0.3, 0.4)
     material = top.frame if rng.random() < 0.55 else palette.metal(rng)
-    offset = top.width * 0.25 if top.width > 1.5 * top.depth else 0.0
+    offset = top.width * 0.25 if top.width > max(1.5 * top.depth, 1.0) else 0.0
     column = Builder()
-    legs.pedestal(column, rng, reach, top.underside, material)
+    (legs.footed_pedestal if footed else legs.round_pedestal)(column, rng, reach, top.underside, material)
     for y in sorted({-offset, offset}):
         with b.placed(y * Y):
             b.include(column.solid())
     return np.asarray((X + Y) * reach * np.sqrt(0.5) + offset * Y)
+
+
+def _footed_pedestals(b: Builder, rng: np.random.Generator, top: _Top) -> Array:
+    return _pedestals(b, rng, top, footed=True)
 
 
 def _desk_base(b: Builder, rng: np.random.Generator, top: _Top) -> Array:
@@ -180,16 +190,17 @@ def _sample_top(rng: np.random.Generator, use: str) -> _Top:
         plan = palette.weighted(rng, {"oblong": 6, "oval": 0.9, "square": 1.3 * compact, "round": 2.2 * compact})
     if plan in ("square", "round"):
         depth = width = depth * rng.uniform(0.9, 1.35)
-    return _Top(depth, width, height, rng.uniform(0.018, 0.05), plan in ("round", "oval"), palette.woodwork(rng))
+    squareness = {"round": 2.0, "oval": rng.uniform(2, 3.2)}.get(plan, np.inf)
+    return _Top(depth, width, height, rng.uniform(0.018, 0.05), squareness, palette.woodwork(rng))
 
 
 def _add_top(b: Builder, rng: np.random.Generator, top: _Top, covered: bool) -> None:
     if covered:
-        outline = squircle(64, 2 if top.curved else 30) * (top.half + 0.012)
+        outline = squircle(64, min(top.squareness, 30)) * (top.half + 0.012)
         linen = palette.cloth(rng) if rng.random() < 0.55 else Material(palette.WHITE, 0.02, 0.15, 0.2)
         drape(b, rng, outline, top.height + 0.003, rng.uniform(0.12, 0.35) if rng.random() < 0.85 else 0.65, linen)
-    radius = palette.one_of(rng, [0.004, 0.004, 0.02, 0.07])
-    outline = squircle(32, 2) * top.half if top.curved else rounded_rectangle(top.depth, top.width, radius)
+    radius = palette.one_of(rng, [0.004, 0.004, 0.012, 0.03])
+    outline = squircle(32, top.squareness) * top.half if top.curved else rounded_rectangle(top.depth, top.width, radius)
     surface = palette.weighted(rng, {top.frame: 7, palette.wood(rng): 1.5, palette.paint(rng): 1.2, palette.GLASS: 0.5})
     bevel = rng.uniform(0.97, 1.0)
     b.loft(
@@ -213,15 +224,22 @@ def _places(rng: np.random.Generator, top: _Top, use: str) -> list[tuple[Array, 
     sides = [(side * top.depth / 2 * X + y * Y, np.pi * (side > 0)) for side in (-1, 1) for y in ys]
     ends = [(side * top.width / 2 * Y, -side * np.pi / 2) for side in (-1, 1)]
     places = [place for place in sides + ends if rng.random() < 0.8]
-    return [places[index] for index in rng.permutation(len(places))[:_MOST_CHAIRS]]
+    return [places[index] for index in rng.permutation(len(places))]
 
 
 def _seat_guests(b: Builder, rng: np.random.Generator, top: _Top, use: str) -> None:
     model = Builder()
-    seat = palette.weighted(rng, {chair.dining: 6, chair.parsons: 1.5, chair.stacking: 2})(model, rng).seat_rear
+    styles = {
+        chair.dining: 6,
+        chair.parsons: 1.5,
+        chair.stacking: 2,
+        chair.windsor: 1.5,
+        chair.office: 20 * (use == "desk"),
+    }
+    seat = palette.weighted(rng, styles)(model, rng).seat_rear
     matching = model.solid()
     sitters = palette.weighted(rng, {0: 5, 1: 1.5, 2: 1.5, 3: 1.5})
-    for index, (edge, yaw) in enumerate(_places(rng, top, use)):
+    for index, (edge, yaw) in enumerate(_places(rng, top, use)[: _CHAIR_FACES // len(matching.faces)]):
         taken = index < sitters
         pulled_out = rng.uniform(0.1, 0.25) if taken else rng.uniform(-0.12, 0.15)
         with b.placed(edge, (0, 0, yaw + rng.normal(0, 0.14))), b.placed(-pulled_out * X):
@@ -250,21 +268,23 @@ def generate(rng: np.random.Generator) -> Shape:
     use = palette.weighted(rng, _USES)
     top = _sample_top(rng, use)
     oblong, covered = top.depth != top.width, use == "dining" and rng.random() < 0.25
+    columns = 3.5 if top.curved else 0.15 if oblong else 0.8
     bases = {
         _wooden_legs: 6,
         _steel_legs: 2,
         _trestles: 2 * oblong,
         _end_panels: 0.6 * (oblong and not top.curved),
-        _pedestals: 7 if top.curved else 0.3 if oblong else 1.5,
+        _pedestals: columns,
+        _footed_pedestals: columns,
     }
     base = _desk_base if use == "desk" and rng.random() < 0.72 else palette.weighted(rng, bases)
     foot = base(b, rng, top)
     _add_top(b, rng, top, covered)
-    rim = _RIM / np.linalg.norm(_RIM, axis=1, keepdims=True) if top.curved else _RIM
+    rim = _RIM / np.linalg.norm(_RIM, top.squareness, axis=1, keepdims=True)
     keypoints = np.vstack([level(rim * top.half, top.height), level(_RIM[::2] * foot[:2], 0)])
     if oblong:
         symmetry = Symmetry.NONE if base is _desk_base else Symmetry.HALF_TURN
     else:
-        # Four legs under a round top do show its yaw.
+        # Four legs or feet under a round top do show its yaw.
         symmetry = Symmetry.ROUND if top.curved and base is _pedestals else Symmetry.QUARTER_TURN
     return Shape("table", b.solid(), keypoints, symmetry, _load(rng, top, use) if rng.random() < 0.85 else None)

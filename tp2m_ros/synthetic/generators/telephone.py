@@ -6,7 +6,6 @@ from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
 from tp2m_ros.synthetic.generators import palette
 from tp2m_ros.synthetic.generators.joinery import (
-    FACING_FRONT,
     X,
     bar,
     box_corners,
@@ -14,6 +13,7 @@ from tp2m_ros.synthetic.generators.joinery import (
     cushion,
     rounded_rectangle,
     upright,
+    upright_corners,
 )
 from tp2m_ros.synthetic.shape import Material, Shape
 
@@ -86,9 +86,9 @@ def _desk_phone(b: Builder, rng: np.random.Generator) -> Array:
         for x in (-0.078, 0.078):
             cushion(b, (x, y, 0.018), (0.055, 0.052, 0.038), shell, 0.014)
         b.box((-depth * 0.3, 0.03, 0), (depth * 0.2, width * 0.48, 0.004), palette.screen(rng))
-        with b.placed(depth * 0.15 * X + (0, 0.03, 0), np.negative(FACING_FRONT)):
+        with b.placed(depth * 0.15 * X + (0, 0.03, 0), (0, -np.pi / 2, 0)):
             _keypad(b, 0.002, width * 0.48, depth * 0.5, 4, rng.integers(3, 6), palette.casing(rng))
-    return box_corners(depth, width, 0, high + 0.025)
+    return np.vstack([upright_corners(depth / 2, width, 0, low), upright_corners(-depth / 2, width, 0, high)])
 
 
 def generate(rng: np.random.Generator) -> Shape:

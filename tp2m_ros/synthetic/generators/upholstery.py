@@ -18,12 +18,14 @@ from tp2m_ros.synthetic.generators.joinery import (
     disc,
     level,
     rounded_rectangle,
+    squircle,
     upright,
 )
 from tp2m_ros.synthetic.generators.legs import short_feet
 from tp2m_ros.synthetic.shape import Material
 
 _SEAM = 0.004
+_MOST_FLUTES = 8
 
 
 @dataclass(frozen=True)
@@ -59,11 +61,25 @@ class Landmarks:
     foot_front: Array
 
 
+@dataclass(frozen=True)
+class _Frame:
+    """The back, without its cushions."""
+
+    top: Array
+    face: float
+    """The x of its front, at the seat."""
+    lean: float
+
+
 def pillow(b: Builder, rng: np.random.Generator, against: Array, yaw: float, material: Material) -> None:
     """A throw pillow that leans back from a point on the seat."""
     size = rng.uniform(0.32, 0.48)
-    grid = disc(PILLOW, palette.one_of(rng, [2.2, 9, 14, 14]), 16) * [size / 2, size * rng.uniform(0.48, 0.62), 0.075]
-    spin = rng.normal(0, 0.12) if rng.random() < 0.85 else np.pi / 4
+    grid = disc(PILLOW, palette.weighted(rng, {2.2: 1, 7.0: 3, 14.0: 6}), 16) * [
+        size / 2,
+        size * rng.uniform(0.48, 0.62),
+        0.075,
+    ]
+    spin = rng.normal(0, 0.15) if rng.random() < 0.85 else np.pi / 4
     centre = against + np.array([0.08, 0, size * 0.44])
     with b.placed(centre, (0, np.pi / 2 - rng.uniform(0.25, 0.7), yaw)), b.placed(rpy=(0, 0, spin)):
         b.sheet(grid, material, closed=True)
@@ -149,10 +165,23 @@ def _seat(b: Builder, rng: np.random.Generator, c: Couch, cover: Material) -> No
             cushion(b, (0, 0, 0), size, cover, c.softness, crown)
 
 
+def _trim(b: Builder, rng: np.random.Generator, c: Couch, back: Backrest, thickness: float) -> None:
+    """A tight back may have buttons, and a wooden crest."""
+    if rng.random() < 0.5:
+        columns = round(c.inner_width / 0.2)
+        button = Material((c.cover.rgb[0] / 2, c.cover.rgb[1] / 2, c.cover.rgb[2] / 2), 0.1, 0.0, 0.0)
+        for row, v in enumerate((0.4, 0.58, 0.76)):
+            for point in back.at(centres(1.4 * (1 - row % 2 / columns), columns - row % 2), v):
+                b.polygon(upright(circle(6) * 0.016, thickness / 2 + 0.004) + point, button)
+    if rng.random() < 0.3:
+        rim = squircle(24, 7)[:13]
+        b.tube(back.at(rim[:, 0], 0.51 + 0.51 * rim[:, 1]), 0.028, c.frame, 6)
+
+
 def _back(b: Builder, rng: np.random.Generator, c: Couch, cover: Material, wings: bool) -> tuple[Array, float]:
     """Returns the top corner, and the x at which the back meets the seat."""
     loose = not wings and rng.random() < 0.68
-    lean, thickness = rng.uniform(0.03, 0.22), rng.uniform(0.12, 0.2)
+    lean, thickness = rng.uniform(0.03, 0.22), c.depth * rng.uniform(0.12, 0.19)
     width = c.inner_width + c.arm_width * rng.uniform(0.9, 1.9)
     tall = c.height - c.clearance - (rng.uniform(0.02, 0.12) if loose else 0)
     x = thickness / 2 - c.depth / 2 + 0.02
@@ -161,31 +190,41 @@ def _back(b: Builder, rng: np.random.Generator, c: Couch, cover: Material, wings
     top = np.array([x - tall * lean * 0.6, width / 2 - 0.02, c.clearance + tall - 0.01])
     face, rise = x + thickness / 2 - (c.seat_height - c.clearance) * lean * 0.6, c.height - c.seat_height
     if wings:
-        with b.mirrored(), b.placed((top[0] + 0.15, width / 2 - 0.02, (c.height + c.arm_height) / 2 - 0.05)):
-            with b.placed(rpy=(0, -lean * 0.5, 0.2)):
-                b.blob((0, 0, 0), (0.33, 0.09, c.height - c.arm_height + 0.1), c.cover, 3.2)
+        wing = (top[0] + 0.15, width / 2 - 0.02, (c.height + c.arm_height) / 2 - 0.05)
+        with b.mirrored(), b.placed(wing, (0, -lean * 0.5, 0.2)):
+            b.blob((0, 0, 0), (0.33, 0.09, c.height - c.arm_height + 0.1), c.cover, 3.2)
     if not loose and rng.random() < 0.6:
         arch = rng.uniform(0.05, 0.16)
         camel = Backrest(face - 0.03, c.seat_height - 0.1, rise + 0.1, width, lean * 0.7, arch=arch)
         camel.panel(b, 0, 1.02, thickness, 7, c.cover)
+        _trim(b, rng, c, camel, thickness)
         return top, face + 0.04
-    plump = rng.uniform(0.13, 0.22) if loose else 0.09
-    count = c.seats if loose else round(c.inner_width / palette.one_of(rng, [0.22, 0.5, 0.6]))
+    return _back_cushions(b, rng, c, cover, _Frame(top, face, lean), loose)
+
+
+def _back_cushions(
+    b: Builder, rng: np.random.Generator, c: Couch, cover: Material, frame: _Frame, loose: bool
+) -> tuple[Array, float]:
+    """Loose and plump, or sewn on as flutes. Returns the same as `_back`."""
+    face, lean, rise = frame.face, frame.lean, c.height - c.seat_height
+    plump = c.depth * rng.uniform(0.14, 0.23) if loose else 0.09
+    count = c.seats if loose else min(round(c.inner_width / palette.one_of(rng, [0.22, 0.5, 0.6])), _MOST_FLUTES)
     tiers = 2 if count <= 3 and rng.random() < 0.25 else 1
     span, slump = c.inner_width + rng.uniform(0, c.arm_width), rng.uniform(0, 0.04) * loose
     size = (rise / tiers + 0.04 * loose, span / count - _SEAM, plump)
     radius, crown = c.softness * rng.uniform(1, 1.8), rng.uniform(0.005, 0.035)
     for y in centres(span, count):
-        with b.placed((face + plump * 0.45, y, c.seat_height - 0.02), rng.normal(0, slump, 3) - (0, lean + 0.1, 0)):
+        roll, pitch, yaw = rng.normal(0, slump, 3)
+        with b.placed((face + plump * 0.45, y, c.seat_height - 0.02), (roll, pitch - lean - 0.1, yaw)):
             for z in centres(rise, tiers) + rise / 2:
                 with b.placed((0, 0, z), FACING_FRONT):
                     cushion(b, (0, 0, 0), size, cover, radius, crown)
-    top[2] = max(top[2], c.height - 0.04)
-    return top, face + plump * 0.95
+    corner = np.array([face + plump * 0.3 - rise * (lean + 0.1), span / 2 - 0.02, c.height - 0.03])
+    return corner if corner[2] > frame.top[2] + 0.03 else frame.top, face + plump * 0.95
 
 
 def _skirt(b: Builder, c: Couch) -> None:
-    outline = rounded_rectangle(c.depth, c.width - c.arm_width * 0.2, 0.03)
+    outline = rounded_rectangle(c.depth, c.width - c.arm_width * 0.2 + 0.01, 0.03)
     b.sheet([level(outline, c.clearance + 0.1), level(outline * 1.025, 0.008)], c.cover, closed=True)
 
 
@@ -199,7 +238,7 @@ def add_couch(b: Builder, rng: np.random.Generator, seats: int, wings: bool = Fa
         seats=seats,
         inner_width=seats * (rng.uniform(0.48, 0.62) if single else rng.uniform(0.52, 0.8 if seats == 2 else 0.66)),
         arm_width=rng.uniform(*_ARM_WIDTHS[arm]) * (0.7 if single and leggy else 1),
-        depth=rng.uniform(0.68, 0.88) if single else rng.uniform(0.78, 0.98),
+        depth=rng.uniform(0.72, 0.92) if single else rng.uniform(0.78, 0.98),
         clearance=rng.uniform(0.12, 0.23) if leggy else rng.uniform(0.02, 0.08),
         seat_height=seat_height,
         arm_height=min(seat_height + rng.uniform(0.11, 0.26), height - 0.03),
