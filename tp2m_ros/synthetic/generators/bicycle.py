@@ -237,7 +237,7 @@ def _add_rack(rng: np.random.Generator, builder: Builder, bike: _Bicycle) -> Non
     z = 2 * bike.wheel.radius + 0.06
     with builder.mirrored():
         rail = [bike.seat_tube_at(z - 0.03), (0.12, 0.065, z), (-0.26, 0.065, z), (-0.28, 0, z)]
-        builder.tube(rail, 0.007, bike.metal, sides=4)
+        builder.tube(np.array(rail), 0.007, bike.metal, sides=4)
         for x in (0.03, -0.2):
             builder.tube([(0, 0.07, bike.wheel.radius), (x, 0.065, z)], 0.006, bike.metal, sides=4)
     builder.box((-0.07, 0, z), (0.36, 0.06, 0.008), bike.metal)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
-from tp2m_ros.synthetic.generators.coachwork import Decorator, Face, Shell, add_arch_trim, left_and_right
+from tp2m_ros.synthetic.generators.coachwork import Decorator, Face, Pair, Shell, add_arch_trim, left_and_right
 from tp2m_ros.synthetic.generators.palette import CHROME, WHITE, Rgb, one_of, weighted
 from tp2m_ros.synthetic.generators.vehicle_materials import (
     ALLOY,
@@ -131,6 +131,11 @@ class _Bus:
         shell = shell or self.body
         return np.asarray(np.clip(np.subtract(z, shell.sill_z) / (shell.top_xz[-1, 1] - shell.sill_z), 0, 1))
 
+    def band(self, heights: ArrayLike, shell: Shell | None = None) -> tuple[float, float]:
+        """The levels of a pair of heights."""
+        low, high = self.level(heights, shell)
+        return float(low), float(high)
+
     @property
     def side_span(self) -> tuple[float, float]:
         """The back and front x of the flat part of the side."""
@@ -224,20 +229,20 @@ def _add_livery(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None:
         _add_band(builder, bus, one_of(rng, bands), bus.accent)
     if not bus.style.is_old and rng.random() < 0.5:
         swoosh = np.interp(np.linspace(0, 3, 9), range(4), rng.uniform(0.5, waist + 0.3, 4))
-        thickness = rng.uniform(0.15, 0.9) * np.linspace(*rng.permutation([0.1, 1]), 9)
+        thickness = rng.uniform(0.15, 0.9) * np.linspace(0.1, 1, 9)[:: one_of(rng, (1, -1))]
         side.patch((back, front), bus.level(swoosh), bus.level(swoosh + thickness), paint(rng, _LIVERIES), layer=2)
     (front_axle, _, arch), (back_axle, _, _) = bus.body.arches[:2]
     free = np.array([back_axle + arch + 0.1, front_axle - arch - 0.1])
-    seams = np.arange(*free, rng.uniform(1, 1.5))
+    seams = np.arange(free[0], free[1], rng.uniform(1, 1.5))
     side.tiles(seams, seams + 0.015, 0, bus.level(waist - 0.5), SHADOW, layer=3)
-    side.tiles(seams + 0.3, seams + 0.4, *bus.level(bus.style.sill + np.array([0.2, 0.25])), AMBER, layer=3)
+    side.tiles(seams + 0.3, seams + 0.4, *bus.band(bus.style.sill + np.array([0.2, 0.25])), AMBER, layer=3)
     if len(bus.style.decks) == 2 and rng.random() < 0.75:
         poster = (back + rng.uniform(0.5, 2), front - rng.uniform(1, 2.5))
-        levels = bus.level([head + 0.14, bus.style.decks[1][0] - 0.12])
+        levels = bus.band([head + 0.14, bus.style.decks[1][0] - 0.12])
         side.patch(poster, *levels, _ADVERT, layer=3)
-        side.lettering(rng, np.add(poster, (0.5, -0.5)), levels + np.array([0.03, -0.03]), 14, paint(rng))
+        side.lettering(rng, np.add(poster, (0.5, -0.5)), np.add(levels, (0.03, -0.03)), 14, paint(rng))
     elif rng.random() < 0.3:
-        side.patch(free, *bus.level([bus.style.sill + 0.25, waist - 0.12]), _ADVERT, layer=3)
+        side.patch(free, *bus.band([bus.style.sill + 0.25, waist - 0.12]), _ADVERT, layer=3)
     if rng.random() < 0.7:
         span = free + rng.uniform(0, 0.3, 2) * np.diff(free) * (1, -1)
         letters = bus.level([waist - 0.18 - rng.uniform(0.15, 0.4), waist - 0.18])
@@ -246,8 +251,8 @@ def _add_livery(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None:
         _add_louvres(replace(side, sides=(-bus.kerb_side,)), (back + 0.2, back + 1.1), bus.level([0.7, 1.2]))
 
 
-def _add_louvres(face: Decorator, span: tuple[float, float], levels: Array, material: Material = SHADOW) -> None:
-    slats, pitch = np.linspace(*levels, 6, endpoint=False, retstep=True)
+def _add_louvres(face: Decorator, span: tuple[float, float], levels: Pair, material: Material = SHADOW) -> None:
+    slats, pitch = np.linspace(levels[0], levels[1], 6, endpoint=False, retstep=True)
     ends = np.linspace(*span, 3)[:, None]
     face.tiles(ends[:-1], ends[1:], slats, slats + 0.55 * pitch, material, layer=4)
 
@@ -266,13 +271,13 @@ def _add_side_windows(rng: np.random.Generator, builder: Builder, bus: _Bus) -> 
         posts = np.linspace(start, front, round((front - start) / pitch) + 1)[:-1]
         if is_see_through:
             # Daylight through the far windows, with the seats dark against it.
-            side.tiles(posts[:-1] + 0.25, posts[1:] - 0.1, *bus.level([foot + 0.15, top - 0.2]), inside, layer=4)
+            side.tiles(posts[:-1] + 0.25, posts[1:] - 0.1, *bus.band([foot + 0.15, top - 0.2]), inside, layer=4)
             seats = np.arange(start + 0.3, front - 1.5, 0.78)
             side.tiles(seats, seats + 0.2, low, bus.level(foot + rng.uniform(0.2, 0.45, len(seats))), PLASTIC, layer=5)
         post = bus.paint if is_framed else PLASTIC
         side.tiles(posts - 0.05, posts + 0.05, low, high, post, layer=6)
         if has_vents:
-            side.tiles(start, posts[-1], *bus.level([top - 0.28, top - 0.25]), ALLOY if is_framed else post, layer=6)
+            side.tiles(start, posts[-1], *bus.band([top - 0.28, top - 0.25]), ALLOY if is_framed else post, layer=6)
     if not bus.style.is_old and not bus.style.bonnet:
         # The driver's window reaches down to the windscreen's foot.
         foot, cab_foot = bus.level([bus.style.decks[0][0] + 0.02, min(bus.style.windscreen[0], bus.style.decks[0][0])])
@@ -292,7 +297,7 @@ def _add_doors(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None:
     for start in starts:
         side.patch((start, start + width), 0, bus.level(top + 0.04), frame, layer=7)
         for leaf in (start, start + width / 2):
-            side.patch((leaf + 0.06, leaf + width / 2 - 0.06), *bus.level([glazed_from, top - 0.05]), bus.glass, 8)
+            side.patch((leaf + 0.06, leaf + width / 2 - 0.06), *bus.band([glazed_from, top - 0.05]), bus.glass, 8)
     if not starts:
         side.patch((back, back + 1.1), 0.01, bus.level(top), SHADOW, layer=7)
 
@@ -304,7 +309,7 @@ def _add_windscreen(rng: np.random.Generator, front: Decorator, bus: _Bus) -> No
     lows = foot - smile * np.array([1, 0.85, 0.5, 0])
     has_mask = not bus.style.is_old and rng.random() < 0.6
     border = (rng.uniform(0.05, 0.3), 0.4) if has_mask else (0.04, 0.04)
-    front.patch((0, half + 0.03), bus.level(lows - border[0]), min(bus.level(top + border[1]), 0.98), PLASTIC, 2)
+    front.patch((0, half + 0.03), bus.level(lows - border[0]), np.minimum(bus.level(top + border[1]), 0.98), PLASTIC, 2)
     front.patch((0, half), bus.level(lows), bus.level(top), one_of(rng, (bus.glass, glass(rng, 0.45))), layer=3)
     if bus.style.is_old or rng.random() < 0.3:
         front.patch((0, 0.018), bus.level(lows[0]), bus.level(top), bus.paint if bus.style.is_old else PLASTIC, 5)
@@ -316,13 +321,13 @@ def _add_windscreen(rng: np.random.Generator, front: Decorator, bus: _Bus) -> No
     driver = replace(front, sides=(-bus.kerb_side,))
     figure = Material((0.3, 0.3, 0.33), gloss=1.0, recolour=0.3, texture=0.0)
     driver.patch((0.26, 0.52), bus.level(foot + 0.05), bus.level(foot + np.array([0.3, 0.45, 0.45, 0.3])), figure, 4)
-    driver.tiles(0.35, 0.43, *bus.level([foot + 0.47, foot + 0.66]), figure, layer=5)
+    driver.tiles(0.35, 0.43, *bus.band([foot + 0.47, foot + 0.66]), figure, layer=5)
     for upper_foot, upper_top in bus.style.decks[1:]:
-        front.patch((0.025 * bus.style.is_old, half), *bus.level([upper_foot, upper_top]), bus.glass, layer=3)
+        front.patch((0.025 * bus.style.is_old, half), *bus.band([upper_foot, upper_top]), bus.glass, layer=3)
     if bus.style.has_sign:
         height = 0.5 if len(bus.style.decks) == 2 else 0.26
         half = rng.uniform(0.35, 0.5) if bus.style.is_old else rng.uniform(0.5, 0.7)
-        front.patch((0, half), *bus.level([top + 0.07, top + 0.07 + height]), SHADOW, layer=3)
+        front.patch((0, half), *bus.band([top + 0.07, top + 0.07 + height]), SHADOW, layer=3)
         letters = WHITE_PLATE if bus.style.is_old else _SIGN_LETTERS
         levels = bus.level(top + 0.07 + height * np.array([0.22, 0.78]))
         driver.lettering(rng, (-0.9 * half, 0.9 * half), levels, int(rng.integers(7, 13)), letters)
@@ -335,7 +340,7 @@ def _add_bumper(rng: np.random.Generator, end: Decorator, bus: _Bus) -> None:
     else:
         top = bus.level(bus.style.sill + rng.uniform(0.18, 0.35), end.shell)
         end.patch((0, 1), 0, top, one_of(rng, (PLASTIC, PLASTIC, IRON, bus.accent, bus.paint)), layer=2)
-    plate = bus.level(bus.style.sill + rng.uniform(0.08, 0.3) + np.array([0, 0.12]), end.shell)
+    plate = bus.band(bus.style.sill + rng.uniform(0.08, 0.3) + np.array([0, 0.12]), end.shell)
     end.patch((0, 0.16), *plate, WHITE_PLATE if end.face is Face.FRONT else one_of(rng, (WHITE_PLATE, YELLOW_PLATE)), 5)
     replace(end, sides=(1,)).lettering(rng, (-0.14, 0.14), plate + np.diff(plate) * (0.2, -0.2), 6, PLASTIC)
 
@@ -344,7 +349,7 @@ def _add_nose(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None:
     nose = Decorator(builder, bus.nose, Face.FRONT)
     _add_bumper(rng, nose, bus)
     z = bus.style.sill + rng.uniform(0.36, 0.52)
-    middle, half_height = bus.level(z, bus.nose), bus.level(bus.style.sill + 0.095, bus.nose)
+    middle, half_height = bus.band((z, bus.style.sill + 0.095), bus.nose)
     if bus.style.is_old or rng.random() < 0.35:
         for along in one_of(rng, ((0.62,), (0.5, 0.66))):
             nose.oval((along, middle), (0.08, 1.25 * half_height), one_of(rng, (PLASTIC, IRON)), layer=3)
@@ -356,8 +361,8 @@ def _add_nose(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None:
         nose.patch((0.45, 0.75), middle - 0.8 * half_height + 0.7 * slant, middle + 0.7 * half_height + slant, lamp, 4)
     nose.patch((0.77, 0.85), middle, middle + half_height, AMBER, layer=5)
     if bus.style.bonnet or rng.random() < (0.8 if bus.style.is_old else 0.35):
-        top = 0.9 if bus.style.bonnet else bus.level(bus.style.windscreen[0] - 0.25)
-        levels, half = np.array([middle - half_height, max(top, middle + half_height)]), rng.uniform(0.22, 0.4)
+        top = 0.9 if bus.style.bonnet else float(bus.level(bus.style.windscreen[0] - 0.25))
+        levels, half = (middle - half_height, max(top, middle + half_height)), rng.uniform(0.22, 0.4)
         nose.patch((0, half + 0.02), *levels, SHADOW, layer=3)
         _add_louvres(nose, (0, half), levels, one_of(rng, (CHROME, IRON, bus.paint)))
     else:
@@ -372,17 +377,17 @@ def _add_back(rng: np.random.Generator, builder: Builder, bus: _Bus) -> None:
     foot = min(max(waist, 1.9), head - 0.45) if has_rear_engine else waist
     half = rng.uniform(0.55, 0.78)
     if not has_rear_engine or rng.random() < 0.75:
-        back.patch((0, half), *bus.level([foot, head]), bus.glass, layer=3)
+        back.patch((0, half), *bus.band([foot, head]), bus.glass, layer=3)
     else:
         _add_louvres(back, (0, half), bus.level([foot, head]))
     for upper in bus.style.decks[1:]:
-        back.patch((0, half), *bus.level(upper), bus.glass, layer=3)
+        back.patch((0, half), *bus.band(upper), bus.glass, layer=3)
     if has_rear_engine:
-        hatch = bus.level([bus.style.sill + 0.42, foot - 0.35])
+        hatch = bus.band([bus.style.sill + 0.42, foot - 0.35])
         back.patch((0, 0.6), *hatch, SHADOW, layer=2)
         back.patch((0, 0.588), hatch[0] + 0.006, hatch[1] - 0.006, one_of(rng, (bus.paint, bus.paint, _ADVERT)), 3)
         if rng.random() < 0.6:
-            _add_louvres(back, (0, 0.45), np.array([hatch.mean(), hatch[1] - 0.01]))
+            _add_louvres(back, (0, 0.45), (sum(hatch) / 2, hatch[1] - 0.01))
     else:
         back.tiles(0.26, 0.275, 0.1, bus.level(head + 0.05), bus.accent, layer=4)
     letters = bus.level([foot - 0.28, foot - 0.12])

@@ -14,6 +14,7 @@ from tp2m_ros.synthetic.generators.vehicle_materials import SHADOW
 from tp2m_ros.synthetic.generators.wheels import separate_quads
 from tp2m_ros.synthetic.shape import Material
 
+Pair = tuple[float, float] | Array
 BOTH_SIDES = (1, -1)
 _LAYER_M = 0.005
 """How far each layer of decoration stands off the one beneath it."""
@@ -71,7 +72,7 @@ class Shell:
     def _setbacks(self) -> Array:
         return np.asarray(1 - (1 - _END_WIDTHS**self.squareness) ** (1 / self.squareness))
 
-    def top_z(self, x: ArrayLike) -> Array:
+    def top_z(self, x: float | Array) -> Array:
         return np.asarray(np.interp(x, self.top_xz[:, 0], self.top_xz[:, 1]))
 
     def locate(self, face: Face, along: ArrayLike, level: ArrayLike, lift: float = 0.0) -> Array:
@@ -139,7 +140,7 @@ class Decorator:
     face: Face
     sides: Sequence[int] = BOTH_SIDES
 
-    def patch(self, span: Sequence[float], low: ArrayLike, high: ArrayLike, material: Material, layer: int = 1) -> None:
+    def patch(self, span: Pair, low: ArrayLike, high: ArrayLike, material: Material, layer: int = 1) -> None:
         """The area between two levels. Either may be several, spread evenly over `span`, to give it an outline."""
         low, high = np.atleast_1d(low), np.atleast_1d(high)
         start, stop = span
@@ -156,7 +157,7 @@ class Decorator:
         for side in self.sides:
             self.builder.sheet(grid * (1, side, 1), material)
 
-    def oval(self, centre: Sequence[float], radii: Sequence[float], material: Material, layer: int = 1) -> None:
+    def oval(self, centre: Pair, radii: Pair, material: Material, layer: int = 1) -> None:
         span = (centre[0] - radii[0], centre[0] + radii[0])
         self.patch(span, centre[1] - radii[1] * _OVAL, centre[1] + radii[1] * _OVAL, material, layer)
 
@@ -169,9 +170,7 @@ class Decorator:
         corners = self.shell.locate(self.face, along, level, layer * _LAYER_M)
         self.builder.add(*separate_quads([corners * (1, side, 1) for side in self.sides]), material)
 
-    def lettering(
-        self, rng: np.random.Generator, span: Sequence[float], levels: Sequence[float], count: int, material: Material
-    ) -> None:
+    def lettering(self, rng: np.random.Generator, span: Pair, levels: Pair, count: int, material: Material) -> None:
         """Strokes that pass for `count` letters from afar, above all other layers."""
         drawn = rng.random((count, len(_STROKES))) < (0.85, 0.55, 0.6, 0.5, 0.5)
         drawn[1:] &= rng.random((count - 1, 1)) > 0.12

@@ -65,10 +65,15 @@ class _Style:
     """This and the next are chances."""
     screen: float = 0.0
     luggage: float = 0.08
+    is_racer: bool = False
+    """Without mirrors, indicators, tail lamp or plate."""
 
 
 _STYLES = {
-    "sport": _Style(24, _Build.MODERN, 1.41, (0.3, 0.315), 0.18, 24, 0.81, 0.89, (0, 0.29, -0.01), 0.17, 1, 0, 0.02),
+    "racer": _Style(
+        6, _Build.MODERN, 1.4, (0.3, 0.32), 0.19, 23, 0.83, 0.88, (0.02, 0.27, -0.04), 0.16, 1, is_racer=True
+    ),
+    "sport": _Style(20, _Build.MODERN, 1.41, (0.3, 0.315), 0.18, 24, 0.81, 0.89, (0, 0.29, -0.01), 0.17, 1, 0, 0.02),
     "naked": _Style(12, _Build.MODERN, 1.43, (0.3, 0.315), 0.17, 25, 0.79, 0.93, (-0.06, 0.33, 0.09), 0.13, 0.2),
     "tourer": _Style(8, _Build.MODERN, 1.56, (0.31, 0.32), 0.17, 27, 0.78, 0.97, (-0.14, 0.35, 0.1), 0.1, 1, 1, 0.9),
     "standard": _Style(
@@ -78,7 +83,7 @@ _STYLES = {
         14, _Build.CLASSIC, 1.63, (0.33, 0.32), 0.17, 32, 0.68, 0.96, (-0.2, 0.38, 0.13), 0.1, 0, 0.3, 0.4
     ),
     "chopper": _Style(2, _Build.CLASSIC, 1.85, (0.35, 0.32), 0.21, 40, 0.62, 1.0, (-0.15, 0.36, 0.25), 0.12),
-    "dirt": _Style(9, _Build.TRAIL, 1.47, (0.35, 0.335), 0.12, 27, 0.93, 1.06, (-0.03, 0.36, 0.1), 0.03, luggage=0),
+    "dirt": _Style(9, _Build.TRAIL, 1.47, (0.35, 0.335), 0.12, 27, 0.93, 1.06, (-0.03, 0.36, 0.1), 0.03, is_racer=True),
     "adventure": _Style(
         4, _Build.TRAIL, 1.53, (0.34, 0.325), 0.15, 27, 0.86, 1.04, (-0.07, 0.38, 0.1), 0.08, 1, 0.7, 0.6
     ),
@@ -139,7 +144,7 @@ def _design(rng: np.random.Generator) -> _Motorbike:
     steering = Steering.from_random_turn(
         rng, (style.wheelbase, 0, style.wheel_radii[0]), style.rake_deg + rng.normal(0, 1)
     )
-    colour = paint(rng, SOBER_COLOURS + BRIGHT_COLOURS * 2, texture=0.15)
+    colour = paint(rng, SOBER_COLOURS + BRIGHT_COLOURS * 2, texture=0.5 if style.is_racer else 0.1)
     is_classic = style.build is _Build.CLASSIC
     return _Motorbike(
         style=style,
@@ -216,7 +221,7 @@ def _add_handlebar(rng: np.random.Generator, front_end: Builder, bike: _Motorbik
         front_end.tube([grip - outward, grip + outward], 0.02, PLASTIC, sides=6)
         front_end.box(grip - 1.5 * outward + (0.02, 0, 0.015), (0.07, 0.05, 0.055), PLASTIC)
         front_end.tube([grip - outward + 0.05 * _AHEAD, grip + outward + 0.08 * _AHEAD], 0.008, ALLOY, sides=4)
-        is_bare = bike.style.luggage == 0 or (bike.has_fairing and bike.style.build is _Build.MODERN)
+        is_bare = bike.style.is_racer or (bike.has_fairing and bike.style.build is _Build.MODERN)
         if not is_bare and rng.random() < 0.9:
             _add_mirror(front_end, grip - 1.5 * outward, (0, 0.1, rng.uniform(0.13, 0.22)), bike.metal)
     return np.asarray(grip)
@@ -263,7 +268,7 @@ def _add_bare_front(rng: np.random.Generator, front_end: Builder, bike: _Motorbi
             front_end.tube(bike.head + np.array([(0.11, 0.055, 0), (0.08, 0.055, 0.07)]), 0.045, bike.metal)
             if bike.style.wheelbase > 1.55 and rng.random() < 0.35:
                 _add_round_lamp(front_end, lens + np.array([-0.02, 0.17, -0.06]), 0.055, CHROME)
-    if bike.style.luggage:
+    if not bike.style.is_racer:
         _add_indicators(front_end, lens + np.array([-0.1, 0.19, -0.04]))
     if rng.random() < bike.style.screen:
         _add_screen(rng, front_end, lens + np.array([-0.04, 0, 0.09]), rng.uniform(0.35, 0.5), lean=0.45)
@@ -289,7 +294,7 @@ def _add_fairing(rng: np.random.Generator, builder: Builder, bike: _Motorbike) -
         builder.sheet([0.8 * lamp[0] + 0.2 * lamp[1], lamp[1], lamp[2]], PLASTIC)
         lens = np.array([0.55 * lamp[0] + 0.45 * lamp[1], lamp[1], (lamp[1] + lamp[2]) / 2])
         builder.sheet(lens + 0.004, HEADLAMP)
-        if bike.style.build is _Build.MODERN:
+        if bike.style.build is _Build.MODERN and not bike.style.is_racer:
             _add_mirror(builder, rings[1, 1], (-0.03, 0.1, 0.09), one_of(rng, (PLASTIC, bike.paint)))
         _add_flank(rng, builder, bike, half)
     height, lean = (rng.uniform(0.3, 0.45), 0.65) if is_tall else (rng.uniform(0.14, 0.2), 1.4)
@@ -382,7 +387,7 @@ def _add_chassis(rng: np.random.Generator, builder: Builder, bike: _Motorbike) -
     neck, rail = bike.head - (0, 0, 0.1), np.array([0.08, 0.11, bike.style.seat_z - 0.08])
     with builder.mirrored():
         spar = [neck, (bike.seat_x + 0.1, 0.15, bike.style.seat_z - 0.17), pivot, pivot - (0, 0, 0.16)]
-        builder.tube(spar, 0.048 if is_modern else 0.018, bike.frame, sides=4)
+        builder.tube(np.array(spar), 0.048 if is_modern else 0.018, bike.frame, sides=4)
         builder.tube([pivot, dropout], (0.055, 0.032) if is_modern else 0.025, bike.frame, sides=4)
         builder.tube([pivot, rail], 0.016, bike.frame, sides=4)
         builder.tube([pivot - (0, 0, 0.12), pivot + np.array([0, 0.14, -0.12])], 0.015, bike.metal, sides=4)
@@ -472,7 +477,9 @@ def _add_step_through(rng: np.random.Generator, builder: Builder, bike: _Motorbi
         )
     )
     builder.loft(rings, one_of(rng, (bike.paint, bike.paint, bike.accent)))
-    builder.tube([(shield_foot - 0.1, 0, 0.3), bike.head - (0.05, 0, 0.15), bike.head], 0.05, PLASTIC, sides=6)
+    builder.tube(
+        np.array([(shield_foot - 0.1, 0, 0.3), bike.head - (0.05, 0, 0.15), bike.head]), 0.05, PLASTIC, sides=6
+    )
     lamps = 0.6 * rings[2] + 0.4 * rings[3] + 0.008 * _AHEAD, rings[2] + 0.008 * _AHEAD
     if snout > 0.25:
         builder.sheet([row[2:5] for row in lamps], HEADLAMP)
@@ -499,8 +506,6 @@ def _add_tail_fittings(rng: np.random.Generator, builder: Builder, bike: _Motorb
         lamp = bike.back_axle + (bike.style.wheel_radii[1] + 0.1) * np.array([-0.64, 0, 0.77])
     elif bike.style.build is _Build.STEP_THROUGH:
         lamp = np.array([bike.tail_x - 0.05, 0, bike.style.seat_z - 0.18])
-    if bike.style.luggage == 0:
-        return
     add_case(builder, lamp, (0.07, rng.uniform(0.1, 0.18), 0.065), TAIL_LAMP)
     plate = lamp - (0.1, 0, 0.16)
     builder.tube([lamp + np.array([0.1, 0, -0.04]), plate + 0.03 * _AHEAD], 0.03, PLASTIC, sides=4)
@@ -534,7 +539,8 @@ def generate(rng: np.random.Generator) -> Shape:
     _add_fork(rng, front_end, bike)
     grip = _add_handlebar(rng, front_end, bike)
     seat_ends = _add_seat(rng, builder, bike)
-    _add_tail_fittings(rng, builder, bike)
+    if not bike.style.is_racer:
+        _add_tail_fittings(rng, builder, bike)
     if bike.style.build is _Build.STEP_THROUGH:
         _add_step_through(rng, builder, bike)
         lamp = bike.steering.turned(_add_headset(rng, front_end, bike))
