@@ -1,8 +1,8 @@
 """A calibration as a file or a `CameraInfo` states it, before it is trusted."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +13,20 @@ from tp2m_ros.arrays import Array
 from tp2m_ros.errors import InputError
 
 MAX_FILE_BYTES = 1_000_000
+ROI_FIELDS = ("x_offset", "y_offset", "width", "height")
 
 # A real lens is centred to within a few percent. A matrix made for another resolution is off along both axes, in the
 # same direction, whereas cutting off the sky or the bonnet moves it along one.
 _MAX_OFF_CENTRE = 0.11
-_OPENCV_DIRECTIVE = re.compile(r"^%YAML:.*", flags=re.MULTILINE)
+# The keys of width, height, K, D and P: in a calibration file, and in a message that ROS 2 or ROS 1 has echoed.
+_FILE_KEYS = ("image_width", "image_height", "camera_matrix", "distortion_coefficients", "projection_matrix")
+_ECHO_KEYS = ("width", "height", "k", "d", "p")
+_MAX_LIST_LENGTH = 14
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """The fields of REP 104 that describe the whole sensor."""
+    """The fields of REP 104. The size and the matrices describe the whole sensor, unbinned."""
 
     width: int
     height: int
@@ -32,25 +36,45 @@ class Calibration:
     model: str
     projection: Array
     """P, twelve numbers by rows, or none."""
+    binning: tuple[int, ...]
+    """Columns and rows; 0 means 1."""
+    roi: tuple[int, ...]
+    """`ROI_FIELDS`; all zeros for the whole image."""
+    roi_is_raw: bool
+    """`roi.do_rectify`: the region is a window of the raw image."""
 
     @classmethod
     def from_camera_info(cls, message: Any) -> "Calibration":
         """From the message of ROS 2, or of ROS 1, which spells the matrices in capitals."""
         k, d, p = (np.asarray(getattr(message, name), float) for name in ("kdp" if hasattr(message, "k") else "KDP"))
-        return cls(int(message.width), int(message.height), k, d, message.distortion_model or "plumb_bob", p)
+        return cls(
+            width=int(message.width),
+            height=int(message.height),
+            matrix=k,
+            distortion=d,
+            model=_model_name(message.distortion_model),
+            projection=p,
+            binning=(int(message.binning_x), int(message.binning_y)),
+            roi=tuple(int(getattr(message.roi, name)) for name in ROI_FIELDS),
+            roi_is_raw=bool(message.roi.do_rectify),
+        )
 
     @classmethod
     def from_yaml(cls, path: Path) -> "Calibration":
-        """From the file of `camera_calibration`, or one with the same keys from OpenCV's `FileStorage`."""
+        """From the file of `camera_calibration` or of OpenCV's `FileStorage`, or from an echoed `CameraInfo`."""
         fields = _read_fields(path)
-        fisheye = fields.get("fisheye_model") == "1"  # How OpenCV's calibration sample marks one.
+        width, height, matrix, distortion, projection = _ECHO_KEYS if "k" in fields else _FILE_KEYS
+        roi = fields["roi"] if isinstance(fields.get("roi"), dict) else {}
         return cls(
-            width=_whole_number(fields, "image_width"),
-            height=_whole_number(fields, "image_height"),
-            matrix=_numbers(fields, "camera_matrix"),
-            distortion=_numbers(fields, "distortion_coefficients"),
-            model=str(fields.get("distortion_model") or ("equidistant" if fisheye else "plumb_bob")),
-            projection=_numbers(fields, "projection_matrix") if "projection_matrix" in fields else np.zeros(0),
+            matrix=_numbers(fields, matrix),
+            width=_whole_number(fields, width),
+            height=_whole_number(fields, height),
+            distortion=_numbers(fields, distortion),
+            model=_file_model(fields),
+            projection=_numbers(fields, projection) if projection in fields else np.zeros(0),
+            binning=tuple(_whole_number(fields, key) if key in fields else 0 for key in ("binning_x", "binning_y")),
+            roi=tuple(_whole_number(roi, key) if roi else 0 for key in ROI_FIELDS),
+            roi_is_raw=roi.get("do_rectify") in ("true", "True"),
         )
 
     @property
@@ -58,6 +82,11 @@ class Calibration:
         """The camera matrix of the rectified image."""
         if self.projection.size != 12 or not self.projection.any():
             raise InputError("A rectified image needs the 3 x 4 projection matrix P, which the calibration lacks.")
+        if self.roi_is_raw and self.roi not in ((0, 0, 0, 0), (0, 0, self.width, self.height)):
+            raise InputError(
+                "A rectified image of a raw region of interest (roi.do_rectify) has no stated position. "
+                "Use the raw image."
+            )
         return self.projection.reshape(3, 4)[:, :3]
 
     def check(self, rectified: bool) -> None:
@@ -76,33 +105,63 @@ class Calibration:
 
 
 def _read_fields(path: Path) -> Mapping[str, Any]:
+    """The first document's entries, by lower-case key."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"A calibration file is at most {MAX_FILE_BYTES:,} bytes; this is something else.")
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        # OpenCV's first line is not valid YAML, so it becomes a comment.
+        data = path.read_bytes().replace(b"%YAML:", b"#YAML:")
         # BaseLoader builds only strings, lists and maps: it passes over OpenCV's tags, and leaves `1e-05` to float().
-        fields = yaml.load(_OPENCV_DIRECTIVE.sub("", text), Loader=yaml.BaseLoader)
+        fields = next(yaml.load_all(data, Loader=yaml.BaseLoader), None)
     except OSError as error:
         raise InputError(f"Cannot read the calibration file: {error.strerror}.") from error
-    except yaml.YAMLError as error:
-        raise InputError(f"The calibration is not valid UTF-8 YAML: {' '.join(str(error).split())}") from error
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InputError(f"The calibration is not valid YAML: {' '.join(str(error).split())}") from error
     if not isinstance(fields, dict):
         raise InputError("This is not a calibration file: it has no keys such as camera_matrix.")
-    return fields
+    return {key.lower(): value for key, value in fields.items()}
+
+
+def _file_model(fields: Mapping[str, Any]) -> str:
+    if fields.get("fisheye_model") == "1":  # How OpenCV's calibration sample marks one.
+        return "equidistant"
+    # Old files have no model, and are plumb_bob. A misspelt key must not pass for that.
+    if "distortion_model" not in fields and (hint := _hint(fields, "distortion_model")):
+        raise InputError(f"The calibration has no distortion_model.{hint}")
+    model = fields.get("distortion_model", "")
+    if not isinstance(model, str):
+        raise InputError("distortion_model must be a name, such as plumb_bob.")
+    return _model_name(model)
+
+
+def _model_name(stated: str) -> str:
+    return "_".join(stated.lower().split()) or "plumb_bob"
 
 
 def _numbers(fields: Mapping[str, Any], key: str) -> Array:
+    """From a number, a list, a list of rows, or a map with one of those as its `data`."""
     if key not in fields:
-        raise InputError(f"The calibration has no {key}.")
-    value = fields[key]
+        raise InputError(f"The calibration has no {key}.{_hint(fields, key)}")
+    value = fields[key].get("data") if isinstance(fields[key], dict) else fields[key]
     try:
-        return np.array(value["data"] if isinstance(value, dict) else value, dtype=float).ravel()
-    except (KeyError, TypeError, ValueError) as error:
+        return np.array([float(number) for row in _short_list(value) for number in _short_list(row)])
+    except (TypeError, ValueError) as error:
         raise InputError(f"{key} must hold numbers ({error}).") from error
+
+
+def _short_list(value: Any) -> list[Any]:
+    if isinstance(value, list) and len(value) > _MAX_LIST_LENGTH:
+        raise ValueError(f"at most {_MAX_LIST_LENGTH}, not {len(value)}")
+    return value if isinstance(value, list) else [value]
 
 
 def _whole_number(fields: Mapping[str, Any], key: str) -> int:
     numbers = _numbers(fields, key)
-    if numbers.size != 1 or not float(numbers[0]).is_integer():
-        raise InputError(f"{key} must be a whole number, not {fields[key]}.")
+    if numbers.size != 1 or not float(numbers[0]).is_integer() or numbers[0] < 0:
+        raise InputError(f"{key} must be a whole number, not {numbers.tolist()}.")
     return int(numbers[0])
+
+
+def _hint(fields: Mapping[str, Any], key: str) -> str:
+    nearest = get_close_matches(key, [each for each in fields if each not in _FILE_KEYS], n=1, cutoff=0.8)
+    return f" Is {nearest[0]} meant for it?" if nearest else ""

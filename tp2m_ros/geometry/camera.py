@@ -16,6 +16,7 @@ MAX_SIDE = 16_384
 MAX_PIXELS = 64_000_000
 ASSUMED_FOCAL_IN_SIDES = 1.5
 
+_MIN_FOCAL_IN_SIDES = 0.04  # a field of view of 171 degrees, for a pinhole
 # A round fisheye image has blank margins, so a model that reaches this far need not reach the image's border.
 _WHOLE_FISHEYE_ANGLE = np.radians(80)
 
@@ -48,45 +49,43 @@ class Camera:
             raise InputError(f"The camera matrix must be finite, not {self.matrix.ravel().tolist()}.")
         if self.fx <= 0 or self.fy <= 0:
             raise InputError(f"The focal lengths must be positive, not {self.fx:g} and {self.fy:g}.")
+        if self.fx < _MIN_FOCAL_IN_SIDES * self.width or self.fy < _MIN_FOCAL_IN_SIDES * self.height:
+            raise InputError(
+                f"A focal length of {min(self.fx, self.fy):g} is too short for a {self.width} x {self.height} image. "
+                "It must be in pixels, not in millimetres."
+            )
 
     @classmethod
     def from_matrix(
         cls, matrix: ArrayLike, width: int, height: int, distortion: ArrayLike = (), model: str = "plumb_bob"
     ) -> "Camera":
         """From the (3, 3) matrix K, and distortion coefficients in OpenCV's order."""
-        values = np.asarray(matrix, dtype=float).ravel().tolist()
+        try:
+            values, coefficients = (np.asarray(each, dtype=float).ravel().tolist() for each in (matrix, distortion))
+        except (TypeError, ValueError) as error:
+            raise InputError(f"The camera matrix and the distortion must hold numbers: {error}") from error
         if len(values) != 9:
             raise InputError(f"The camera matrix must have 3 x 3 numbers, not {len(values)}.")
         fx, skew, cx, below_fx, fy, cy, *last_row = values
-        lens = lens_from_model(model, tuple(np.asarray(distortion, dtype=float).ravel().tolist()))
+        lens = lens_from_model(model, tuple(coefficients))
         camera = cls(fx, fy, cx, cy, int(width), int(height), skew, lens)
         if not np.allclose([below_fx, *last_row], [0, 0, 0, 1]):
             raise InputError(f"The camera matrix must read [fx, skew, cx, 0, fy, cy, 0, 0, 1], not {values}.")
-        camera._check_lens_covers_image(np.size(distortion))
+        camera._check_lens_covers_image(len(coefficients))
         return camera
 
     @classmethod
     def from_yaml(cls, path: str | Path, rectified: bool = False) -> "Camera":
         """From a calibration file of ROS or OpenCV. With `rectified`, for images whose distortion is already undone."""
         try:
-            return cls._from_calibration(Calibration.from_yaml(Path(path)), rectified)
+            return cls._from_calibration(Calibration.from_yaml(Path(path).expanduser()), rectified)
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
 
     @classmethod
     def from_camera_info(cls, message: Any, rectified: bool = False) -> "Camera":
         """From a `sensor_msgs/CameraInfo`, for the images that go with it: after its region of interest and binning."""
-        camera = cls._from_calibration(Calibration.from_camera_info(message), rectified)
-        roi = message.roi
-        if roi.width or roi.height or roi.x_offset or roi.y_offset:
-            region = camera.cropped(roi.x_offset, roi.y_offset, roi.width, roi.height)
-            if rectified and roi.do_rectify and (region.width, region.height) != (camera.width, camera.height):
-                raise InputError(
-                    "A rectified image of a raw region of interest (roi.do_rectify) has no stated position. "
-                    "Use the raw image."
-                )
-            camera = region
-        return camera.binned(message.binning_x or 1, message.binning_y or 1)
+        return cls._from_calibration(Calibration.from_camera_info(message), rectified)
 
     @classmethod
     def from_focal_length(cls, focal_px: float, width: int, height: int) -> "Camera":
@@ -122,7 +121,6 @@ class Camera:
 
     def cropped(self, left: int, top: int, width: int, height: int) -> "Camera":
         """The camera of a window of the image."""
-        left, top, width, height = int(left), int(top), int(width), int(height)
         if min(left, top) < 0 or min(width, height) < 1 or left + width > self.width or top + height > self.height:
             raise InputError(
                 f"The region of interest, {width} x {height} at ({left}, {top}), "
@@ -132,7 +130,6 @@ class Camera:
 
     def binned(self, columns: int, rows: int) -> "Camera":
         """The camera that merges each block of `columns` by `rows` pixels into one."""
-        columns, rows = int(columns), int(rows)
         return self._scaled(1 / columns, 1 / rows, self.width // columns, self.height // rows)
 
     def resized(self, width: int, height: int) -> "Camera":
@@ -158,8 +155,13 @@ class Camera:
         calibration.check(rectified)
         size = calibration.width, calibration.height
         if rectified:
-            return cls.from_matrix(calibration.rectified_matrix, *size)
-        return cls.from_matrix(calibration.matrix, *size, calibration.distortion, calibration.model)
+            camera = cls.from_matrix(calibration.rectified_matrix, *size)
+        else:
+            camera = cls.from_matrix(calibration.matrix, *size, calibration.distortion, calibration.model)
+        if any(calibration.roi):
+            camera = camera.cropped(*calibration.roi)
+        columns, rows = (factor or 1 for factor in calibration.binning)
+        return camera if columns == rows == 1 else camera.binned(columns, rows)
 
     def _check_lens_covers_image(self, coefficient_count: int) -> None:
         """Calibrations often fail in the very corners, so the model need only reach the middle of each border."""

@@ -2,20 +2,22 @@
 
 import math
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.errors import InputError
-from tp2m_ros.geometry.camera import check_image_size
+from tp2m_ros.geometry.camera import MAX_PIXELS, check_image_size
 
-MAX_PHOTO_BYTES = 500_000_000
-
+_FILE_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "PPM")
+_DAMAGED = "The image is damaged or cut short."
 _EXIF_DIRECTORY, _FOCAL_IN_35MM_FILM = 0x8769, 0xA405
 _FILM_DIAGONAL_MM = math.hypot(36, 24)
 
@@ -60,11 +62,12 @@ _DEPTH_HEADER = struct.Struct("<iff")
 
 def read_photo(path: str | Path) -> Array:
     """(H, W, 3) uint8 RGB, turned upright as its EXIF orientation says."""
-    path = Path(path)
     try:
-        if path.stat().st_size > MAX_PHOTO_BYTES:
-            raise InputError(f"The file is over the limit of {MAX_PHOTO_BYTES // 10**6} MB for a photo.")
-        return cv2.cvtColor(_decode(path.read_bytes(), cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGB)
+        with Path(path).open("rb") as file, _opened(file) as photo:
+            upright = ImageOps.exif_transpose(photo)
+            if upright.mode.startswith("I"):  # 16-bit grey, which Pillow's own conversion would clip
+                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+            return np.array(upright.convert("RGB"))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
     except InputError as error:
@@ -79,10 +82,10 @@ def write_photo(path: Path, rgb: Array) -> None:
 def exif_focal_px(path: Path) -> float | None:
     """The focal length that a photo's EXIF data implies, if it has any. It holds only for an uncropped photo."""
     try:
-        with Image.open(path) as photo:
+        with path.open("rb") as file, _opened(file) as photo:
             focal_mm = float(photo.getexif().get_ifd(_EXIF_DIRECTORY).get(_FOCAL_IN_35MM_FILM, 0))
             return focal_mm * math.hypot(*photo.size) / _FILM_DIAGONAL_MM or None
-    except (OSError, TypeError, ValueError, Image.DecompressionBombError):
+    except (OSError, TypeError, InputError):
         return None
 
 
@@ -181,16 +184,26 @@ def _decompress_depth(message: Any) -> Array:
 
 
 def _decode(data: bytes, flags: int) -> Array:
-    """Pillow reads only the header, so that a huge image is refused before OpenCV spends memory on it."""
-    try:
-        with Image.open(BytesIO(data)) as header:
-            size = header.size
-    except Image.DecompressionBombError as error:
-        raise InputError(f"The image is over the size limit: {error}") from error
-    except (OSError, ValueError) as error:
-        raise InputError("The data is not a JPEG, PNG, WebP, TIFF, BMP or PNM image.") from error
-    check_image_size(*size)
-    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
+    """OpenCV's decoder is the one that image_transport's encoder mirrors. Pillow first checks the header."""
+    with _opened(BytesIO(data)):
+        pixels = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     if pixels is None:
-        raise InputError("The image is damaged or cut short.")
+        raise InputError(_DAMAGED)
     return np.asarray(pixels)
+
+
+@contextmanager
+def _opened(file: BinaryIO) -> Iterator[Image.Image]:
+    """Opening reads only the header, so a huge image is refused before memory is spent on it."""
+    try:
+        with Image.open(file, formats=_FILE_FORMATS) as image:
+            check_image_size(*image.size)
+            yield image
+    except InputError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise InputError(f"The image is over the limit of {MAX_PIXELS // 10**6} megapixels.") from error
+    except UnidentifiedImageError as error:
+        raise InputError("The data is not a JPEG, PNG, WebP, TIFF, BMP or PNM image.") from error
+    except (OSError, SyntaxError, ValueError, cv2.error) as error:
+        raise InputError(_DAMAGED) from error
