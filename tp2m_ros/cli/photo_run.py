@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tp2m_ros.cli.options import pipeline_from
+from tp2m_ros.cli import options
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.rotations import looking_along, to_viewpoint
 from tp2m_ros.io.images import write_photo
@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 def run_photos(photos: Source, detections: Sequence[Detection] | None, args: argparse.Namespace) -> int:
     """A bad photo among several is reported and passed over. The exit status is then 1."""
     # Made on first use, so that a bad photo is refused before any model is loaded.
-    pipeline = cache(lambda: pipeline_from(args))
+    pipeline = cache(lambda: options.pipeline_from(args))
     taken = {RESULTS_FILE}
     failures = 0
     with write_results(args.out) as results:

@@ -46,7 +46,8 @@ def run(args: argparse.Namespace) -> int:
     from tp2m_ros.cli.replay_run import run_replay
     from tp2m_ros.io.bag_reader import BagTopics
     from tp2m_ros.io.results import RESULTS_FILE, read_results, results_file
-    from tp2m_ros.io.sources import NoCalibrationError, open_source
+    from tp2m_ros.io.shot import NoCalibrationError
+    from tp2m_ros.io.sources import open_source
 
     if args.expect and results_file(args.expect).resolve() == (args.out / RESULTS_FILE).resolve():
         raise InputError("This run would replace the results that --expect names. Give another --out.")

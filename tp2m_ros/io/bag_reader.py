@@ -18,7 +18,7 @@ from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.io.images import depth_from_message, is_depth, rgb_from_message
 from tp2m_ros.io.messages import NANOSECONDS, stamp_ns
 from tp2m_ros.io.messages_cdr import typestore
-from tp2m_ros.io.shot import DEFAULT_FRAME_ID, CameraOfSize, Shot
+from tp2m_ros.io.shot import DEFAULT_FRAME_ID, CameraOfSize, NoCalibrationError, Shot
 from tp2m_ros.perception.objects import Frame
 
 BAG_SUFFIXES = (".bag", ".db3", ".mcap")
@@ -136,9 +136,12 @@ class Bag:
     def _open(self) -> Iterator[AnyReader]:
         if self._path.is_dir() and not (self._path / "metadata.yaml").is_file():
             raise InputError(f"{self._path} has no metadata.yaml. Give one of its {', '.join(BAG_SUFFIXES)} files.")
+        paths = [self._path]
+        if self._path.is_dir() and self._path.suffix == ".bag":  # By its name, the reader would take it for ROS 1's.
+            paths = sorted(each for each in self._path.iterdir() if each.suffix in BAG_SUFFIXES)
         try:
             # Bags from Humble and before hold no message definitions.
-            with AnyReader([self._path], default_typestore=typestore()) as reader:
+            with AnyReader(paths, default_typestore=typestore()) as reader:
                 yield reader
         except InputError:
             raise
@@ -159,10 +162,8 @@ def _chosen_topics(reader: AnyReader, wanted: BagTopics, needs_info: bool) -> Ba
         infos = _topics_of(reader, _INFO_TYPES)
         beside = join(dirname(raw_name), "camera_info")
         if not wanted.camera_info and beside not in infos:
-            raise InputError(
-                f"The bag has no {beside} beside {image}. Give a calibration file"
-                + (f", or choose a camera_info topic from: {', '.join(infos)}." if infos else ".")
-            )
+            others = f" If one of {', '.join(infos)} describes it, choose that as the camera_info topic."
+            raise NoCalibrationError(f"The bag has no {beside} beside {image}.{others if infos else ''}")
         info = _choose("camera_info", wanted.camera_info or beside, infos)
     return replace(
         wanted,

@@ -13,6 +13,7 @@ from tp2m_ros.io.messages_cdr import typestore
 
 # From version 9 on, metadata.yaml has a form that Humble cannot read.
 _BAG_VERSION = 8
+_MARK = "tp2m_ros_writer"
 
 
 class BagWriter:
@@ -29,12 +30,20 @@ class BagWriter:
 @contextmanager
 def write_bag(folder: Path, types: Mapping[str, str]) -> Iterator[BagWriter]:
     """A db3 bag with a topic of each type. It takes the place of an earlier one only once it is whole."""
-    own_files = {"metadata.yaml", f"{folder.name}.db3"}
-    if folder.exists() and not (folder.is_dir() and {each.name for each in folder.iterdir()} <= own_files):
+    if folder.exists() and not _is_own(folder):
         raise InputError(f"{folder} holds something other than an earlier run's bag. Move it, or write elsewhere.")
     with TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}-") as drafts:
         draft = Path(drafts) / folder.name
         with Writer(draft, version=_BAG_VERSION) as writer:
+            writer.set_custom_data(_MARK, "tp2m replay")
             yield BagWriter(writer, types)
         shutil.rmtree(folder, ignore_errors=True)
         draft.rename(folder)
+
+
+def _is_own(folder: Path) -> bool:
+    """Whether `write_bag` made it and nothing has been added."""
+    metadata = folder / "metadata.yaml"
+    if not metadata.is_file() or _MARK.encode() not in metadata.read_bytes():
+        return False
+    return {each.name for each in folder.iterdir()} <= {metadata.name, f"{folder.name}.db3"}

@@ -67,12 +67,16 @@ class ResultWriter:
 
 @contextmanager
 def write_results(folder: Path) -> Iterator[ResultWriter]:
-    """A run that fails keeps the earlier results, and leaves its own lines in `objects.jsonl.partial`."""
+    """A run that fails keeps the earlier results, and leaves any lines of its own in `objects.jsonl.partial`."""
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{RESULTS_FILE}.partial"
-    with partial.open("w", encoding="utf-8") as file:
-        yield ResultWriter(file)
-    partial.replace(folder / RESULTS_FILE)
+    try:
+        with partial.open("w", encoding="utf-8") as file:
+            yield ResultWriter(file)
+        partial.replace(folder / RESULTS_FILE)
+    finally:
+        if partial.is_file() and not partial.stat().st_size:
+            partial.unlink()
 
 
 def read_results(path: Path) -> list[Row]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.perception.objects import Frame
 
@@ -11,6 +12,10 @@ DEFAULT_FRAME_ID = "camera_optical_frame"
 
 CameraOfSize = Callable[[int, int], Camera]
 """Gives the camera of an image of this width and height."""
+
+
+class NoCalibrationError(InputError):
+    """Nothing gives the images' intrinsics. Each caller adds how its own user can."""
 
 
 @dataclass(frozen=True)

@@ -16,16 +16,12 @@ from tp2m_ros.geometry.camera import Camera, check_image_size
 from tp2m_ros.io.bag_reader import Bag, BagTopics, is_bag
 from tp2m_ros.io.images import read_photo
 from tp2m_ros.io.messages import NANOSECONDS
-from tp2m_ros.io.shot import CameraOfSize, Shot
+from tp2m_ros.io.shot import CameraOfSize, NoCalibrationError, Shot
 from tp2m_ros.perception.objects import Frame
 
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".ppm", ".pgm")
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg")
 DEFAULT_RATE_HZ = 10.0
-
-
-class NoCalibrationError(InputError):
-    """Nothing gives the images' intrinsics. Each caller adds how its own user can."""
 
 
 class Source(Protocol):
