@@ -13,6 +13,7 @@ from tp2m_ros.errors import BackendError
 
 FULL_TOLERANCE = 0.005
 HALF_TOLERANCE = 0.1
+BFLOAT_TOLERANCE = 0.2
 CLOSE_SHARE = 0.95
 # An output that is nearly all background, such as a heatmap, could lose every peak within the other 5%.
 RMS_LIMIT = 0.3

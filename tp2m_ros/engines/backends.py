@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -22,11 +23,12 @@ AUTO = "auto"
 ENGINE_CLASSES = {
     "tensorrt": "tp2m_ros.engines.tensor_rt:TensorRtEngine",
     "cuda": "tp2m_ros.engines.cuda:CudaEngine",
+    "openvino": "tp2m_ros.engines.open_vino:OpenVinoEngine",
     "onnxruntime": "tp2m_ros.engines.onnx_runtime:OnnxRuntimeEngine",
     "torch": "tp2m_ros.engines.eager:EagerEngine",
 }
-BACKENDS = tuple(ENGINE_CLASSES)
-"""Fastest first."""
+BACKENDS = tuple(name for name in ENGINE_CLASSES if name != "openvino" or find_spec(name))
+"""What "auto" tries, fastest first. OpenVINO trades digits for speed, so it counts only once it is installed."""
 GPU_BACKENDS = ("tensorrt", "cuda")
 
 logger = logging.getLogger(__name__)
@@ -39,8 +41,8 @@ def choose_backend(name: str) -> str:
     """The named backend if it runs here, else a BackendError. "auto" is the fastest that runs."""
     if name == AUTO:
         return _fastest()
-    if name not in BACKENDS:
-        raise BackendError(f"There is no backend {name!r}. Choose from {', '.join((AUTO, *BACKENDS))}.")
+    if name not in ENGINE_CLASSES:
+        raise BackendError(f"There is no backend {name!r}. Choose from {', '.join((AUTO, *ENGINE_CLASSES))}.")
     if reason := why_unusable(name):
         raise BackendError(f"The {name} backend cannot run here: {reason}.")
     return name
@@ -48,14 +50,14 @@ def choose_backend(name: str) -> str:
 
 @cache
 def why_unusable(backend: str) -> str | None:
-    """What keeps one of `BACKENDS` from running on this machine, or None if nothing does."""
+    """What keeps a backend from running on this machine, or None if nothing does."""
     try:
         with _as_backend_error():
             if backend in GPU_BACKENDS:
                 driver_version()
                 _load(PROBE, backend)
             else:
-                resolve_name(ENGINE_CLASSES[backend])
+                resolve_name(ENGINE_CLASSES[backend]).environment()
     except BackendError as error:
         return str(error)
     return None

@@ -1,6 +1,5 @@
 """The `onnxruntime` backend: float32 on the CPU. Once it is built, it needs no torch."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import onnxruntime
 from tp2m_ros.arrays import Array
 from tp2m_ros.engines.agreement import FULL_TOLERANCE
 from tp2m_ros.engines.engine import CompiledEngine
+from tp2m_ros.engines.threads import thread_count
 from tp2m_ros.networks.graph import Graph
 
 MODEL_FILE = "model.onnx"
@@ -23,7 +23,7 @@ class OnnxRuntimeEngine(CompiledEngine):
         super().__init__(graph, folder)
         options = onnxruntime.SessionOptions()
         options.log_severity_level = LOG_ERRORS_ONLY
-        options.intra_op_num_threads = _thread_count()
+        options.intra_op_num_threads = thread_count()
         # Each network has its own threads, which would go on spinning while the next network needs the cores.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(str(folder / MODEL_FILE), options, ["CPUExecutionProvider"])
@@ -42,9 +42,3 @@ class OnnxRuntimeEngine(CompiledEngine):
 
     def _run(self, arrays: tuple[Array, ...]) -> tuple[Array, ...]:
         return tuple(self._session.run(None, dict(zip(self.graph.inputs, arrays, strict=True))))
-
-
-def _thread_count() -> int:
-    """`OMP_NUM_THREADS`, as torch has it, or else the cores that this process may use."""
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    return int(asked) if asked.isdigit() else len(os.sched_getaffinity(0))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from transformers import (
@@ -71,7 +72,10 @@ class DetectorNetwork(nn.Module):
 
 def _load_pretrained(folder: Path) -> PreTrainedModel:
     settings = json.loads((folder / CONFIG_FILE).read_bytes())
-    weights = load_file(folder / WEIGHTS_FILE)
+    try:
+        weights = load_file(folder / WEIGHTS_FILE)
+    except SafetensorError as error:
+        raise InputError(f"{folder / WEIGHTS_FILE} is damaged: {error}.") from error
     if _has_timm_resnet(settings):
         # timm needs torchvision, which must match torch's build exactly. The same ResNet is in `transformers`.
         backbone = ResNetConfig(depths=RESNET_DEPTHS[settings.pop("backbone")], out_features=["stage4"])

@@ -17,8 +17,6 @@ from tp2m_ros.perception.objects import Detection
 # Chairs in a row overlap by half, so only boxes that nearly coincide are taken for one object.
 DUPLICATE_OVERLAP = 0.7
 SMALLEST_SIDE_PIXELS = 2.0
-# ImageNet's mean colour, which a detector sees as nothing.
-PADDING_RGB = (124, 116, 104)
 
 
 class Detector:
@@ -46,13 +44,13 @@ class Detector:
         if rgb.ndim != 3 or rgb.shape[2] != 3 or rgb.dtype != np.uint8 or rgb.size == 0:
             raise InputError(f"The detector needs an (H, W, 3) uint8 image, not {rgb.dtype} {rgb.shape}.")
         height, width = rgb.shape[:2]
-        canvas, span = letterbox(rgb, self._canvas(width, height))
+        canvas = fill_canvas(rgb, self._canvas(width, height))
         (logits,), (boxes,) = self.prepare(width, height)(canvas[None])
 
         chances = _class_chances(logits, len(self._model.labels))
         scores = np.minimum(chances @ self._membership, 1.0)
         corners = np.stack([boxes[:, :2] - boxes[:, 2:] / 2, boxes[:, :2] + boxes[:, 2:] / 2], axis=1)
-        boxes_xyxy = np.clip(corners * span, 0, (width, height)).reshape(-1, 4)
+        boxes_xyxy = (np.clip(corners, 0, 1) * (width, height)).reshape(-1, 4)
         return [
             Detection(
                 self._names[scores[index].argmax()], tuple(boxes_xyxy[index].tolist()), float(scores[index].max())
@@ -64,17 +62,12 @@ class Detector:
         return min(self._model.canvases, key=lambda size: abs(math.log(size[0] / size[1] * height / width)))
 
 
-def letterbox(rgb: Array, size: Size) -> tuple[Array, Array]:
-    """The image, scaled to fit the top left of a canvas; and the canvas's width and height in the image's pixels."""
-    height, width = rgb.shape[:2]
-    scale = min(size[0] / width, size[1] / height)
-    fitted = max(1, round(width * scale)), max(1, round(height * scale))
+def fill_canvas(rgb: Array, size: Size) -> Array:
+    """Stretches the image to the canvas. DETR misses more objects beside padding than in a stretched image."""
     # Halving first avoids aliasing, at a fraction of the cost of averaging over areas of any size.
-    while rgb.shape[1] >= 2 * fitted[0] and rgb.shape[0] >= 2 * fitted[1]:
+    while rgb.shape[1] >= 2 * size[0] and rgb.shape[0] >= 2 * size[1]:
         rgb = cv2.resize(rgb, (rgb.shape[1] // 2, rgb.shape[0] // 2))
-    right, bottom = size[0] - fitted[0], size[1] - fitted[1]
-    canvas = cv2.copyMakeBorder(cv2.resize(rgb, fitted), 0, bottom, 0, right, cv2.BORDER_CONSTANT, value=PADDING_RGB)
-    return canvas, np.multiply(size, (width, height)) / fitted
+    return cv2.resize(rgb, size)
 
 
 def distinct_boxes(boxes_xyxy: Array, scores: Array, min_score: float) -> list[int]:
