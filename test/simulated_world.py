@@ -97,7 +97,7 @@ def true_match(subject, world_from_camera, occluders=(), cells=64):
         extents=extents,
         wireframe=Wireframe(CORNERS * extents, np.array([[0, 1]]), tuple("abcdefgh"), CORNERS[:, 0] > 0),
         symmetry=subject.symmetry,
-        flip_chance=0.01,
+        flip_chance=0.0,
         silhouette=Silhouette(crop, visible.astype("f"), whole.astype("f"), surface.transpose(2, 0, 1).astype("f")),
     )
 
@@ -185,5 +185,8 @@ class SimulatedStages:
             return turned(match, 2 * np.pi * (rng.integers(4) / subject.symmetry if subject.symmetry else rng.random()))
         flipped = rng.random() < self.flip_share
         if self.flip_share:
-            match = replace(match, flip_chance=rng.uniform(0.1, 0.5) if flipped else rng.uniform(0, 0.3))
+            chance, z_axis = rng.uniform(0.1, 0.5) if flipped else rng.uniform(0, 0.3), match.camera_from_object[:3, 2]
+            covariance = match.covariance.copy()
+            covariance[3:, 3:] += np.pi**2 * chance * np.outer(z_axis, z_axis)
+            match = replace(match, flip_chance=chance, covariance=covariance)
         return turned(match, np.pi * flipped)

@@ -13,7 +13,7 @@ from tp2m_ros.config import TrackerConfig
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
-from tp2m_ros.perception.track_association import associate, overlap
+from tp2m_ros.perception.track_association import associate, overlap, repeats
 from tp2m_ros.perception.track_estimate import Estimate
 from tp2m_ros.perception.track_meshes import MeshMaker, TrackMesh
 from tp2m_ros.perception.track_slots import Slots
@@ -23,9 +23,10 @@ MAX_TRACKS = 256
 
 _COVERED_OVERLAP = 0.3  # a detection that overlaps a track's box this much stands in for it
 _DUPLICATE_OVERLAP = 0.7
+_RIGID_SLACK = 1e-3
 _SETTLED_DOUBT = 0.05
 _SILENT_RUNS = 2.5  # detector periods without a word, after which it has stopped seeing an object
-_MAX_POSITION_SPREAD = 4.0  # diagonals: a lost track that is vaguer could claim any object
+_MAX_POSITION_SPREAD = 1.5  # diagonals: a lost track that is vaguer could claim any object
 
 
 class Stages(Protocol):
@@ -110,9 +111,7 @@ class Tracker:
         `detections`, even when empty, are your own detector's result for this frame. With None, the pipeline's
         detector runs every few frames, unless `detect` is False. Between results, tracks give the boxes.
         """
-        if not math.isfinite(stamp_s):
-            raise InputError(f"A frame's stamp must be a finite number of seconds, not {stamp_s}.")
-        frame.camera.check_image(frame.rgb)
+        _check(frame, stamp_s)
         self._advance(frame, stamp_s)
         by_own_detector = detections is None and detect and self._detector_is_due()
         if by_own_detector:
@@ -164,14 +163,20 @@ class Tracker:
         followed = {owners[id(view.detection)]: view for view in views if id(view.detection) in owners}
         detected = [view for view in views if id(view.detection) not in owners]
 
-        pairs = associate([life.estimate for life in self._lives], [life.seen for life in self._lives], detected)
+        pairs = associate([life.estimate for life in self._lives], [life.lost for life in self._lives], detected)
         found = {self._lives[life]: detected[view] for view, life in pairs.items()}
         for life in self._lives:
             if life in found:
                 life.note_detection(self._stamp_s, by_own_detector)
             elif detections is not None and (life.known_to_own_detector or not by_own_detector):
                 life.missed = True
-            self._take_in(life, found.get(life) or followed.get(life))
+        # A hidden object's box shows what hides it. The track that the detector confirmed last keeps that view.
+        for life in sorted(followed, key=lambda life: -life.detected_s):
+            view = followed[life]
+            if life not in found and view.category == life.estimate.category and not repeats(view, [*found.values()]):
+                found[life] = view
+        for life in self._lives:
+            self._take_in(life, found.get(life))
         newcomers = [view for index, view in enumerate(detected) if index not in pairs]
         for view in sorted(newcomers, key=lambda view: -view.score * view.detection.score):
             self._start(view, frame, by_own_detector)
@@ -189,8 +194,7 @@ class Tracker:
         return boxes
 
     def _take_in(self, life: _Life, view: PerceivedObject | None) -> None:
-        usable = view is not None and view.category == life.estimate.category
-        life.seen = bool(view and usable and life.estimate.update(view, not life.missed, life.name is not None))
+        life.seen = life.estimate.update(view, trusted=not life.missed, reported=life.name is not None)
         if life.seen:
             if life.lost:
                 life.estimate.front.fade(self._stamp_s - life.seen_s)
@@ -229,6 +233,18 @@ class Tracker:
             if life.name:
                 self._slots.release(life.name, life.reported_s)
         self._lives = [life for life in self._lives if life not in lives]
+
+
+def _check(frame: Frame, stamp_s: float) -> None:
+    """Before any state changes: one NaN would spoil every track for good."""
+    if not math.isfinite(stamp_s):
+        raise InputError(f"A frame's stamp must be a finite number of seconds, not {stamp_s}.")
+    frame.camera.check_image(frame.rgb)
+    pose = frame.world_from_camera
+    if pose is None:
+        return
+    if pose.shape != (4, 4) or not np.isfinite(pose).all() or abs(np.linalg.det(pose) - 1) > _RIGID_SLACK:
+        raise InputError(f"The camera's pose must be a rigid 4 x 4 transform, not {pose.tolist()}.")
 
 
 def _is_settled(estimate: Estimate) -> bool:

@@ -14,7 +14,7 @@ from tp2m_ros.perception.track_estimate import Estimate
 _LATERAL_SLACK = 0.12  # diagonals
 _RELATIVE_RANGE_SLACK = 0.1
 _GATE = 12.0  # chi-squared of three degrees of freedom
-_SAME_PLACE_OVERLAP = 0.6
+_SAME_OBJECT = 3.0  # the same measure: two chairs that touch are about 12 apart
 _FORBIDDEN = 1e6
 
 
@@ -26,30 +26,48 @@ def overlap(a_xyxy: ArrayLike, b_xyxy: ArrayLike) -> Array:
     return np.asarray(common / np.maximum(areas - common, 1e-9))
 
 
-def associate(
-    estimates: Sequence[Estimate], just_seen: Sequence[bool], views: Sequence[PerceivedObject]
-) -> dict[int, int]:
+def associate(estimates: Sequence[Estimate], lost: Sequence[bool], views: Sequence[PerceivedObject]) -> dict[int, int]:
     """The index of the estimate for each view that has one: the likeliest pairing by 3D position, within a class.
 
-    An estimate `just_seen` may also claim a view in the same part of the image, which carries it over a jump in TF.
+    An estimate that is not `lost` goes first. It may also claim a view that is where the camera last saw it, which
+    carries it over a jump in TF, and keeps it on an object that travels with the camera.
     """
     if not estimates or not views:
         return {}
     expected = np.array([estimate.filter.position for estimate in estimates])
-    seen = np.array([view.match.camera_from_object[:3, 3] for view in views])
-    slack = _LATERAL_SLACK**2 * np.eye(3) + _RELATIVE_RANGE_SLACK**2 * seen[:, :, None] * seen[:, None, :]
-    view_doubt = np.array([view.match.covariance[:3, :3] for view in views]) + slack
+    seen, view_doubt = _positions(views)
     doubt = np.array([estimate.filter.position_covariance for estimate in estimates])[:, None] + view_doubt
-    offsets = seen - expected[:, None]
-    distances = (offsets * np.linalg.solve(doubt, offsets[..., None])[..., 0]).sum(axis=-1)
+    distances = _squared_distances(seen - expected[:, None], doubt)
 
-    boxes = overlap([each.view.detection.box_xyxy for each in estimates], [each.detection.box_xyxy for each in views])
-    allowed = (distances < _GATE) | (np.array(just_seen)[:, None] & (boxes > _SAME_PLACE_OVERLAP))
+    is_lost = np.array(lost)[:, None]
+    last_seen, _ = _positions([estimate.stray or estimate.view for estimate in estimates])
+    unmoved = _squared_distances(seen - last_seen[:, None], view_doubt) < _SAME_OBJECT
+    allowed = (distances < _GATE) | (unmoved & ~is_lost)
     allowed &= np.array([[estimate.category == view.category for view in views] for estimate in estimates])
-    # The determinant keeps a vague, long-lost track from taking the view of a sharp one.
+    # The determinant keeps a vague track from taking the view of a sharp one.
     vagueness = np.linalg.slogdet(doubt)[1] - np.linalg.slogdet(view_doubt)[1]
-    costs = np.where(allowed, np.minimum(distances, _GATE) + vagueness, _FORBIDDEN)
+    costs = np.where(allowed, np.minimum(distances, _GATE) + vagueness + _GATE * is_lost, _FORBIDDEN)
     # Every view may also stay unpaired. Otherwise two poor pairs would beat one good one.
-    unpaired = np.full((len(views), len(views)), 2 * _GATE)
+    unpaired = np.full((len(views), len(views)), 3 * _GATE)
     rows, columns = linear_sum_assignment(np.vstack([costs, unpaired]))
     return {int(column): int(row) for row, column in zip(rows, columns, strict=True) if row < len(estimates)}
+
+
+def repeats(view: PerceivedObject, others: Sequence[PerceivedObject]) -> bool:
+    """Whether `view` shows the same object as one of `others`."""
+    rivals = [other for other in others if other.category == view.category]
+    if not rivals:
+        return False
+    seen, doubt = _positions([view, *rivals])
+    return bool((_squared_distances(seen[1:] - seen[0], doubt[1:]) < _SAME_OBJECT).any())
+
+
+def _positions(views: Sequence[PerceivedObject]) -> tuple[Array, Array]:
+    """(N, 3) positions in diagonals, and their (N, 3, 3) covariances with slack."""
+    seen = np.array([view.match.camera_from_object[:3, 3] for view in views])
+    slack = _LATERAL_SLACK**2 * np.eye(3) + _RELATIVE_RANGE_SLACK**2 * seen[:, :, None] * seen[:, None, :]
+    return seen, np.array([view.match.covariance[:3, :3] for view in views]) + slack
+
+
+def _squared_distances(offsets: Array, covariances: Array) -> Array:
+    return np.asarray((offsets * np.linalg.solve(covariances, offsets[..., None])[..., 0]).sum(axis=-1))

@@ -12,6 +12,8 @@ from tp2m_ros.perception.objects import PerceivedObject
 from tp2m_ros.perception.track_filter import PoseFilter
 from tp2m_ros.perception.track_front import QUARTER_TURNS, FrontVote, align
 
+Box = tuple[float, float, float, float]
+
 _SHAPE_MEMORY = 100  # views
 _SCORE_MEMORY = 10
 _FACE_CENTRES = np.vstack([np.eye(3), -np.eye(3)]) / 2
@@ -27,6 +29,8 @@ class Estimate:
         """The latest view that was taken in."""
         self.view_side = 0
         """The side that it took for the front."""
+        self.stray: PerceivedObject | None = None
+        """The last frame's view, if the filter refused it. The object may have moved there."""
         self._views = 0
         self._score = 0.0
         self._extents = np.zeros(3)
@@ -49,8 +53,11 @@ class Estimate:
     def camera_from_object(self) -> Array:
         return np.asarray(self.filter.camera_from_object @ rigid(QUARTER_TURNS[self.front.side], 0))
 
-    def update(self, view: PerceivedObject, trusted: bool, reported: bool) -> bool:
-        """Take in a view. False if it lies too far from where the object should be."""
+    def update(self, view: PerceivedObject | None, trusted: bool, reported: bool) -> bool:
+        """Take in this frame's view. False if there is none, or it lies too far from where the object should be."""
+        self.stray = None
+        if view is None:
+            return False
         rotation = view.camera_from_object[:3, :3]
         side, yaw = align(rotation, self.filter.rotation)
         if view.match.symmetry == 0:
@@ -60,6 +67,8 @@ class Estimate:
         accepted = self.filter.update(view, rotation @ about_axis(2, -yaw), trusted)
         if accepted:
             self._absorb(view, side, reported)
+        elif trusted:
+            self.stray = view
         return accepted
 
     def perceived(self) -> PerceivedObject:
@@ -81,20 +90,12 @@ class Estimate:
             wireframe=replace(self.view.wireframe, points=points, visible=visible),
         )
 
-    def box(self, camera: Camera) -> tuple[float, float, float, float] | None:
+    def box(self, camera: Camera) -> Box | None:
         """The box that a detector should draw now, or None if the object is out of view."""
-        # The 3D box's corners stand far outside most objects. Its faces' centres and the keypoints hug them.
-        outline = np.vstack([self._points[self.front.side], _FACE_CENTRES]) * self.size
-        points = transformed(self.camera_from_object, outline)
-        if self.filter.position[2] <= 0:
-            return None
-        pixels = camera.project(points[points[:, 2] > 0])
-        whole = np.array([pixels.min(axis=0), pixels.max(axis=0)])
-        cut = np.clip(whole, 0, [camera.width - 1, camera.height - 1])
-        sides = cut[1] - cut[0]
-        if sides.min() < _MIN_BOX_SIDE_PX or sides.prod() < _MIN_SHARE_IN_IMAGE * (whole[1] - whole[0]).prod():
-            return None
-        return tuple(cut.ravel().tolist())
+        if self.stray:
+            return _box(camera, self.stray.camera_from_object, self.stray.size, self.stray.wireframe.points)
+        size = self.size
+        return _box(camera, self.camera_from_object, size, self._points[self.front.side] * size)
 
     def _absorb(self, view: PerceivedObject, side: int, reported: bool) -> None:
         self.view, self.view_side = view, side
@@ -106,3 +107,17 @@ class Estimate:
         self._extents += (extents - self._extents) / min(self._views, _SHAPE_MEMORY)
         points = view.wireframe.points / view.size
         self._points[side] += (points - self._points[side]) / min(self._point_views[side], _SHAPE_MEMORY)
+
+
+def _box(camera: Camera, camera_from_object: Array, size: Array, keypoints: Array) -> Box | None:
+    if camera_from_object[2, 3] <= 0:
+        return None
+    # The 3D box's corners stand far outside most objects. Its faces' centres and the keypoints hug them.
+    points = transformed(camera_from_object, np.vstack([keypoints, _FACE_CENTRES * size]))
+    pixels = camera.project(points[points[:, 2] > 0])
+    whole = np.array([pixels.min(axis=0), pixels.max(axis=0)])
+    cut = np.clip(whole, 0, [camera.width - 1, camera.height - 1])
+    sides = cut[1] - cut[0]
+    if sides.min() < _MIN_BOX_SIDE_PX or sides.prod() < _MIN_SHARE_IN_IMAGE * (whole[1] - whole[0]).prod():
+        return None
+    return tuple(cut.ravel().tolist())

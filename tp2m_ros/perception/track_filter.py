@@ -17,19 +17,21 @@ from scipy.spatial.transform import Rotation
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.rotations import rigid
-from tp2m_ros.perception.objects import PerceivedObject, ScaleSource
+from tp2m_ros.perception.objects import Match, PerceivedObject, ScaleSource
 
 # The state's layout. TURN is a small rotation that is folded into the rotation matrix after each step.
 _POSITION, _TURN, _VELOCITY, _SPIN, _POSITION_BIAS, _TURN_BIAS = (slice(i, i + 3) for i in range(0, 18, 3))
-_POSE, _RATES, _BIASES = slice(0, 6), slice(6, 12), slice(12, 19)
+_POSE, _RATES, _POSE_BIAS, _BIASES = slice(0, 6), slice(6, 12), slice(12, 18), slice(12, 19)
 _RANGE_BIAS, _INVERSE_DIAGONAL, _SIZE = 18, 19, 20
+_SEEN_POSE = np.eye(6, _SIZE) + np.eye(6, _SIZE, _POSE_BIAS.start)
 
 # Spreads are standard deviations, in diagonals and radians.
 _REPEATED_SHARE = 0.6  # of a view's error variance
 _NEW_VIEW_ANGLE = math.radians(20)  # over which the repeated error changes
 _LEAST_LATERAL, _LEAST_RELATIVE_RANGE, _LEAST_TURN = 0.02, 0.02, math.radians(2)
-_LEAST_SCALE_SPREAD = 0.01
+_LEAST_SCALE_SPREAD, _WIDE_SCALE_SPREAD = 0.01, 0.2
 _UNKNOWN_SPREAD = 3.0
+_TINY = 1e-9 * np.eye(3)
 
 _CREEP = np.repeat([0.003, math.radians(0.3)], 3)  # of a still object, in a second
 _ODOMETRY_DRIFT = 0.005  # for each diagonal that the camera's motion shifts the object
@@ -74,7 +76,9 @@ class PoseFilter:
         self._state = np.zeros(_SIZE)
         self._state[_POSITION] = _position(view)
         self._covariance = np.zeros((_SIZE, _SIZE))
-        self._covariance[_BIASES, _BIASES] = np.eye(7)
+        self._view_noise = _view_covariance(view, self.position)
+        self._range_variance = 0.0
+        self._covariance[_POSE_BIAS, _POSE_BIAS] = _REPEATED_SHARE * self._view_noise
         self._shifted, self._turned, self._misranged = map(
             _Contradiction, (_SHIFT_PATIENCE, _TURN_PATIENCE, _RANGE_PATIENCE)
         )
@@ -131,9 +135,7 @@ class PoseFilter:
         bias_kept = math.exp(-((travel + speed * elapsed_s) / distance + spin * elapsed_s) / _NEW_VIEW_ANGLE)
         rate_kept = math.exp(-elapsed_s / _RATE_MEMORY_S)
 
-        transition = np.eye(_SIZE)
-        for block in (_POSITION, _TURN, _VELOCITY, _SPIN, _POSITION_BIAS, _TURN_BIAS):
-            transition[block, block] = turn
+        transition = _for_vectors(turn, (_POSITION, _TURN, _VELOCITY, _SPIN, _POSITION_BIAS, _TURN_BIAS))
         transition[_POSE, _RATES] = transition[_RATES, _RATES] * _RATE_MEMORY_S * (1 - rate_kept)
         transition[_RATES] *= rate_kept
         transition[_BIASES] *= bias_kept
@@ -142,15 +144,21 @@ class PoseFilter:
         noise = np.zeros((_SIZE, _SIZE))
         drift = _ODOMETRY_DRIFT**2 * (travel + distance * float(np.linalg.norm(turn - np.eye(3))))
         noise[_POSE, _POSE] = np.diag(_CREEP**2 * elapsed_s + drift)
-        noise[_BIASES, _BIASES] = (1 - bias_kept**2) * np.eye(7)
+        both = transition[_POSE, _POSE]
+        self._view_noise = both @ self._view_noise @ both.T
+        noise[_POSE_BIAS, _POSE_BIAS], noise[_RANGE_BIAS, _RANGE_BIAS] = self._view_noise, self._range_variance
+        noise[_BIASES, _BIASES] *= (1 - bias_kept**2) * _REPEATED_SHARE
         if self.moving:
             integrals = [[elapsed_s**3 / 3, elapsed_s**2 / 2], [elapsed_s**2 / 2, elapsed_s]]
             noise[: _RATES.stop, : _RATES.stop] += np.kron(integrals, self._rate_covariance())
 
+        if_still = turn @ self.position + shift / self.diagonal_m
         self._state = transition @ self._state
         self._covariance = transition @ self._covariance @ transition.T + noise
         self.rotation = turn @ self.rotation
-        self._fold_turn()
+        if self.moving:
+            self._fold_turn()
+            self._keep_doubt_on_ray(if_still)
         self._rest_pose = motion @ self._rest_pose
         self._age_s += elapsed_s
 
@@ -159,10 +167,8 @@ class PoseFilter:
 
         Only `trusted` views can convince the filter that the object has moved.
         """
-        noise = view_covariance(view)
-        observation = np.eye(6, _SIZE)
-        observation[_POSITION, _POSITION_BIAS] = _square_root(_REPEATED_SHARE * noise[_POSITION, _POSITION])
-        observation[_TURN, _TURN_BIAS] = _square_root(_REPEATED_SHARE * noise[_TURN, _TURN])
+        observation, noise = _SEEN_POSE, _view_covariance(view, self.position)
+        self._view_noise = noise
         measured = np.concatenate([_position(view), Rotation.from_matrix(rotation @ self.rotation.T).as_rotvec()])
         residual = measured - observation @ self._state
         shifted, turned = _outliers(residual, observation @ self._covariance @ observation.T + noise)
@@ -178,7 +184,7 @@ class PoseFilter:
         self._correct(observation, residual, (1 - _REPEATED_SHARE) * noise)
         self._update_scale(view)
         if self.moving:
-            self._stop_if_rested(view_covariance(view))
+            self._stop_if_rested()
         return True
 
     def _correct(self, observation: Array, residual: Array, noise: Array) -> None:
@@ -186,10 +192,17 @@ class PoseFilter:
         gain = np.linalg.solve(cross @ observation.T + noise, cross).T
         if self.moving and not observation[:, _INVERSE_DIAGONAL].any():
             gain[_INVERSE_DIAGONAL] = 0  # a small, slow object looks just like a large, fast one
-        self._state = self._state + gain @ residual
+        before, self._state = self.position, self._state + gain @ residual
         kept = np.eye(_SIZE) - gain @ observation
         self._covariance = kept @ self._covariance @ kept.T + gain @ noise @ gain.T
         self._fold_turn()
+        self._keep_doubt_on_ray(before)
+
+    def _keep_doubt_on_ray(self, before: Array) -> None:
+        """Two long, thin covariances that cross would fix a range. Only the camera's motion may make them cross."""
+        swing = _for_vectors(_swing(before, self.position), (_POSITION, _VELOCITY, _POSITION_BIAS))
+        self._covariance = swing @ self._covariance @ swing.T
+        self._state[_POSITION_BIAS] = swing[_POSITION_BIAS] @ self._state
 
     def _fold_turn(self) -> None:
         self.rotation = Rotation.from_rotvec(self._state[_TURN]).as_matrix() @ self.rotation
@@ -212,13 +225,13 @@ class PoseFilter:
     def _measure_range(self, view: PerceivedObject) -> None:
         """Depth and the ground measure the distance in metres, which ties the diagonal to the position."""
         position_m = view.camera_from_object[:3, 3]
-        variance = max(_relative_range_variance(position_m, view.covariance), _LEAST_SCALE_SPREAD**2)
+        variance = self._range_variance = _range_variance(view)
         observation = np.zeros((1, _SIZE))
         observation[0, _POSITION] = self.position / (self.position @ self.position)
         observation[0, _INVERSE_DIAGONAL] = -self.diagonal_m
-        observation[0, _RANGE_BIAS] = math.sqrt(_REPEATED_SHARE * variance)
+        observation[0, _RANGE_BIAS] = 1
         residual = np.log(np.linalg.norm(position_m) / np.linalg.norm(self.position * self.diagonal_m))
-        residual -= observation[0, _RANGE_BIAS] * self._state[_RANGE_BIAS]
+        residual -= self._state[_RANGE_BIAS]
         refused = residual**2 > _OUTLIER * ((observation @ self._covariance @ observation.T).item() + variance)
         if self._misranged.persists(refused, self._age_s):
             self._restart_scale(view)
@@ -230,9 +243,10 @@ class PoseFilter:
         self._first_diagonal_m = float(np.linalg.norm(view.size))
         # What placing added to the match's doubt along the ray is the prior's spread. A measured scale starts wide,
         # since its range is about to be taken in.
-        added = _relative_range_variance(view.camera_from_object[:3, 3], view.covariance)
-        added -= _relative_range_variance(view.match.camera_from_object[:3, 3], view.match.covariance)
-        self._first_spread = math.sqrt(max(added, _LEAST_SCALE_SPREAD**2)) if self._source == "prior" else 0.2
+        added = max(_range_variance(view) - _range_variance(view.match), _LEAST_SCALE_SPREAD**2)
+        self._first_spread = math.sqrt(added) if self._source == "prior" else _WIDE_SCALE_SPREAD
+        self._state[_RANGE_BIAS] = 0
+        self._reset_doubt(slice(_RANGE_BIAS, _RANGE_BIAS + 1), np.array(_REPEATED_SHARE * _range_variance(view)))
         self._scales = deque([(self._age_s, self._first_diagonal_m, self._first_spread)])
         self._set_scale(self._first_diagonal_m, self._first_spread)
 
@@ -249,10 +263,10 @@ class PoseFilter:
         self._reset_doubt(_RATES, self._rate_covariance())
         self._set_scale(*self._scales[0][1:])
 
-    def _stop_if_rested(self, noise: Array) -> None:
+    def _stop_if_rested(self) -> None:
         shift = self.position - self._rest_pose[:3, 3] / self.diagonal_m
         turn = Rotation.from_matrix(self.rotation @ self._rest_pose[:3, :3].T).as_rotvec()
-        if any(_outliers(np.concatenate([shift, turn]), noise)):
+        if any(_outliers(np.concatenate([shift, turn]), self._view_noise)):
             self._rest_pose, self._rest_since_s = self.camera_from_object, self._age_s
         elif self._age_s - self._rest_since_s >= _REST_S:
             self.moving = False
@@ -274,13 +288,17 @@ class PoseFilter:
         return covariance
 
 
-def view_covariance(view: PerceivedObject) -> Array:
-    """(6, 6) error of one view, in diagonals and radians, with a floor for what a matcher cannot know it gets wrong."""
-    position = _position(view)
+def _view_covariance(view: PerceivedObject, position: Array) -> Array:
+    """(6, 6) error of such a view of an object at `position`, with a floor for what a matcher cannot know."""
+    seen = _position(view)
+    moved = _swing(seen, position) * np.linalg.norm(position) / np.linalg.norm(seen)
     covariance = np.diag(np.repeat([_LEAST_LATERAL**2, _LEAST_TURN**2], 3))
-    covariance[_POSITION, _POSITION] += view.match.covariance[:3, :3]
+    covariance[_POSITION, _POSITION] += moved @ view.match.covariance[:3, :3] @ moved.T
     covariance[_POSITION, _POSITION] += _LEAST_RELATIVE_RANGE**2 * np.outer(position, position)
-    covariance[_TURN, _TURN] += view.covariance[3:, 3:]
+    # A view's doubt between front and back is in its yaw variance, but here the vote has already settled that.
+    z_axis, turn = view.camera_from_object[:3, 2], view.covariance[3:, 3:]
+    flip_variance = min(math.pi**2 * view.match.flip_chance, 1 / (z_axis @ np.linalg.solve(turn + _TINY, z_axis)))
+    covariance[_TURN, _TURN] += turn - flip_variance * np.outer(z_axis, z_axis)
     return covariance
 
 
@@ -288,8 +306,10 @@ def _position(view: PerceivedObject) -> Array:
     return np.asarray(view.camera_from_object[:3, 3] / np.linalg.norm(view.size))
 
 
-def _relative_range_variance(position: Array, covariance: Array) -> float:
-    return float(position @ covariance[:3, :3] @ position / (position @ position) ** 2)
+def _range_variance(posed: PerceivedObject | Match) -> float:
+    """Of the logarithm of the distance."""
+    position = posed.camera_from_object[:3, 3]
+    return max(position @ posed.covariance[:3, :3] @ position / (position @ position) ** 2, _LEAST_SCALE_SPREAD**2)
 
 
 def _outliers(residual: Array, covariance: Array) -> tuple[bool, ...]:
@@ -300,7 +320,16 @@ def _outliers(residual: Array, covariance: Array) -> tuple[bool, ...]:
     )
 
 
-def _square_root(covariance: Array) -> Array:
-    """The symmetric one, which unlike Cholesky's turns with the camera."""
-    values, vectors = np.linalg.eigh(covariance)
-    return np.asarray(vectors * np.sqrt(values) @ vectors.T)
+def _swing(start: Array, end: Array) -> Array:
+    """The smallest rotation from one direction to another."""
+    start, end = start / np.linalg.norm(start), end / np.linalg.norm(end)
+    skew = np.outer(end, start) - np.outer(start, end)
+    return np.asarray(np.eye(3) + skew + skew @ skew / max(1 + start @ end, 1e-9))
+
+
+def _for_vectors(rotation: Array, blocks: tuple[slice, ...]) -> Array:
+    """The matrix that turns these vectors of the state and leaves the rest."""
+    matrix = np.eye(_SIZE)
+    for block in blocks:
+        matrix[block, block] = rotation
+    return matrix
