@@ -105,6 +105,7 @@ def test_the_scene_holds_the_object_where_the_camera_sees_it(tp2m):
     data = Path("out/a/scene.glb").read_bytes()
     gltf = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
     assert gltf["cameras"][0]["perspective"]["yfov"] == pytest.approx(2 * np.arctan(240 / 400))
+    assert gltf["cameras"][0]["perspective"]["aspectRatio"] == pytest.approx(640 / 480)
     np.testing.assert_allclose(trimesh.load("out/a/chair_0.glb").extents, chair.size[[0, 2, 1]], rtol=1e-5)
 
 

@@ -14,7 +14,7 @@ from tp2m_ros.cli import options
 from tp2m_ros.config import InputConfig, TrackerConfig
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.transforms import TransformBuffer, TransformError
-from tp2m_ros.io.messages import NANOSECONDS, read_detections, stamp_ns
+from tp2m_ros.io.messages import NANOSECONDS, add_transforms, label_categories, read_detections
 from tp2m_ros.io.recorder import record_tracks
 from tp2m_ros.io.shot import Shot
 from tp2m_ros.io.sources import Source
@@ -48,11 +48,11 @@ def run_replay(source: Source, inputs: InputConfig, args: argparse.Namespace) ->
     if first is None:
         raise InputError(f"No frame of {args.recording} could be used.")
     pipeline = options.pipeline_from(args)
-    labels = {label: each.name for each in pipeline.categories.values() for label in (each.name, *each.labels)}
-    categories = {**labels, **inputs.categories_by_label()}
+    categories = label_categories(pipeline.categories.values(), inputs.categories_by_label())
     boxes = options.detections_from(args)
     own_detector = not (args.box or args.detections_topic)
-    used, names = 0, set()
+    used = 0
+    names: set[str] = set()
     with (
         closing(Tracker(pipeline, tracking, background_meshes=False)) as tracker,
         record_tracks(args.out, args.mesh_format, source.rate_hz if args.video else None) as recorder,
@@ -81,8 +81,9 @@ def run_replay(source: Source, inputs: InputConfig, args: argparse.Namespace) ->
 def _usable_frames(shots: Iterable[Shot], fixed_frame: str, problems: _Problems) -> Iterator[tuple[Shot, Frame]]:
     transforms = TransformBuffer()
     for shot in shots:
-        if fixed_frame and (error := _add_transforms(transforms, shot)):
-            problems.note(BAD_TF, shot, error)
+        for static, messages in ((True, shot.static_transforms), (False, shot.transforms)):
+            if fixed_frame and (failure := add_transforms(transforms, messages, static)):
+                problems.note(BAD_TF, shot, failure)
         try:
             frame = shot.load()
         except InputError as error:
@@ -95,19 +96,3 @@ def _usable_frames(shots: Iterable[Shot], fixed_frame: str, problems: _Problems)
             except TransformError as error:
                 problems.note(NO_POSE, shot, error)
         yield shot, frame
-
-
-def _add_transforms(buffer: TransformBuffer, shot: Shot) -> TransformError | None:
-    """The last bad transform's error, if there is one. It does not keep the others out."""
-    failure = None
-    for static, messages in ((True, shot.static_transforms), (False, shot.transforms)):
-        for message in messages:
-            t, q = message.transform.translation, message.transform.rotation
-            stamp_s = None if static else stamp_ns(message.header.stamp) / NANOSECONDS
-            try:
-                buffer.add(
-                    message.header.frame_id, message.child_frame_id, (t.x, t.y, t.z), (q.x, q.y, q.z, q.w), stamp_s
-                )
-            except TransformError as error:
-                failure = error
-    return failure

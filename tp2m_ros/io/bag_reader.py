@@ -18,7 +18,7 @@ from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.io.images import depth_from_message, is_depth, rgb_from_message
 from tp2m_ros.io.messages import NANOSECONDS, stamp_ns
 from tp2m_ros.io.messages_cdr import typestore
-from tp2m_ros.io.shot import DEFAULT_FRAME_ID, CameraOfSize, NoCalibrationError, Shot
+from tp2m_ros.io.shot import DEFAULT_FRAME_ID, DEFAULT_RATE_HZ, CameraOfSize, NoCalibrationError, Shot
 from tp2m_ros.perception.objects import Frame
 
 BAG_SUFFIXES = (".bag", ".db3", ".mcap")
@@ -68,7 +68,7 @@ class Bag:
         with self._open() as reader:
             self.topics = _chosen_topics(reader, topics, needs_info=camera is None)
             self._length = reader.topics[self.topics.image].msgcount
-            self.rate_hz = max(self._length - 1, 1) / max(reader.duration / NANOSECONDS, 1e-3)
+            self.rate_hz = (self._length - 1) * NANOSECONDS / max(reader.duration, 1) or DEFAULT_RATE_HZ
             # These are often sent once, and may be recorded after the first images.
             self._first_info = _first_message(reader, self.topics.camera_info)
             self._static = tuple(each for record in _records(reader, _TF_STATIC) for each in _transforms(record))
@@ -165,12 +165,15 @@ def _chosen_topics(reader: AnyReader, wanted: BagTopics, needs_info: bool) -> Ba
             others = f" If one of {', '.join(infos)} describes it, choose that as the camera_info topic."
             raise NoCalibrationError(f"The bag has no {beside} beside {image}.{others if infos else ''}")
         info = _choose("camera_info", wanted.camera_info or beside, infos)
+    detections = wanted.detections and _choose("detections", wanted.detections, _topics_of(reader, _DETECTION_TYPES))
+    if detections and "vision_msgs/msg/Point2D" not in reader.typestore.types:
+        raise InputError(f"{detections} has the fields of a vision_msgs from before Humble, which cannot be read.")
     return replace(
         wanted,
         image=image,
         camera_info=info,
         depth=wanted.depth and _choose("depth", wanted.depth, [topic for topic in images if topic != image]),
-        detections=wanted.detections and _choose("detections", wanted.detections, _topics_of(reader, _DETECTION_TYPES)),
+        detections=detections,
         rectified=wanted.rectified or raw_name.rpartition("/")[2].startswith("image_rect"),
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Final
 
 from rosbags.rosbag2 import Writer
 
@@ -12,7 +13,7 @@ from tp2m_ros.errors import InputError
 from tp2m_ros.io.messages_cdr import typestore
 
 # From version 9 on, metadata.yaml has a form that Humble cannot read.
-_BAG_VERSION = 8
+_BAG_VERSION: Final = 8
 _MARK = "tp2m_ros_writer"
 
 

@@ -20,6 +20,7 @@ GLTF_FROM_OPTICAL = np.diag([1.0, -1.0, -1.0, 1.0])
 GLTF_FROM_OBJECT = rigid(about_axis(0, -np.pi / 2), (0, 0, 0))
 
 _MAX_NAME_LENGTH = 100
+_GAMMA = 2.2
 _PHOTO_SIDE = 1024
 _PHOTO_GRID = 17
 _PHOTO_DISTANCE = 0.25  # of the way to the nearest object
@@ -54,14 +55,25 @@ def write_scene(path: Path, frame: Frame, objects: Mapping[str, PerceivedObject]
     nearest = min((float(np.linalg.norm(each.camera_from_object[:3, 3])) for each in objects.values()), default=1.0)
     _add_camera(scene, frame, _PHOTO_DISTANCE * nearest)
     path.parent.mkdir(parents=True, exist_ok=True)
-    scene.export(path, include_normals=True)
+
+    def set_aspect(gltf: dict) -> None:
+        # trimesh divides the two angles of view, where glTF means the sides.
+        camera = frame.camera
+        gltf["cameras"][0]["perspective"]["aspectRatio"] = (camera.width / camera.fx) / (camera.height / camera.fy)
+
+    scene.export(path, include_normals=True, tree_postprocessor=set_aspect)
 
 
 def _painted(mesh: Mesh, name: str) -> trimesh.Trimesh:
-    material = _material(baseColorFactor=np.array([*colour_of(name), 255], np.uint8), doubleSided=True)
+    material = _material(baseColorFactor=_linear(colour_of(name)), doubleSided=True)
     return trimesh.Trimesh(
         mesh.vertices, mesh.faces, process=False, visual=trimesh.visual.TextureVisuals(material=material)
     )
+
+
+def _linear(srgb: tuple[int, int, int]) -> Array:
+    """RGBA in the linear light of glTF's colours."""
+    return np.asarray(255 * (np.array([*srgb, 255]) / 255) ** _GAMMA, np.uint8)
 
 
 def _material(**look: object) -> trimesh.visual.material.PBRMaterial:
@@ -70,14 +82,14 @@ def _material(**look: object) -> trimesh.visual.material.PBRMaterial:
 
 
 def _lines(points: Array, edges: Array, colour: tuple[int, int, int]) -> trimesh.path.Path3D:
-    entities = [trimesh.path.entities.Line(edge, color=(*colour, 255)) for edge in edges]
+    entities = [trimesh.path.entities.Line(edge, color=_linear(colour)) for edge in edges]
     return trimesh.path.Path3D(entities, points, process=False)
 
 
 def _add_camera(scene: trimesh.Scene, frame: Frame, distance: float) -> None:
     camera = frame.camera
     scene.camera = trimesh.scene.Camera(
-        name="camera", resolution=(camera.width, camera.height), focal=(camera.fy, camera.fy), z_far=10_000.0
+        name="camera", resolution=(camera.width, camera.height), focal=(camera.fy, camera.fy)
     )
     scene.camera_transform = np.eye(4)
     photo = _photo(frame.rgb, camera, distance)

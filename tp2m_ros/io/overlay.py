@@ -10,12 +10,12 @@ from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.rotations import transformed
 from tp2m_ros.io.colours import colour_of
 from tp2m_ros.io.results import named
-from tp2m_ros.io.shading import rasterize, vertex_brightness
+from tp2m_ros.io.shading import rasterize, tint, vertex_brightness
 from tp2m_ros.perception.objects import PerceivedObject
 
 Colour = tuple[int, int, int]
 
-MESH_OPACITY = 0.68
+MESH_OPACITY = 0.72
 AXIS_LENGTH = 0.22  # in diagonals of the object's box
 AXIS_COLOURS = ((255, 64, 64), (64, 224, 64), (72, 112, 255))
 WHITE, INK = (255, 255, 255), (17, 24, 39)
@@ -90,8 +90,7 @@ class _Canvas:
         fine = 2 if width * height <= _MAX_SUPERSAMPLED_PIXELS else 1
         nearness = 1 / np.maximum(np.linalg.norm(points, axis=1), 1e-9)
         lit = rasterize((pixels - first + 0.5) * fine - 0.5, nearness, brightness, faces, width * fine, height * fine)
-        window = self.image[first[1] : end[1], first[0] : end[0]]
-        window[:] = _blended(window, lit, colour)
+        tint(self.image, first[0], first[1], lit, fine, np.array(colour, float), MESH_OPACITY)
 
     def lines(self, segments: Array, colour: Colour, width: int) -> None:
         """(N, 2, 3) segments, over a dark edge that keeps them legible on any ground."""
@@ -126,18 +125,6 @@ class _Canvas:
         """Pixels, and which of them are near enough to the image to draw with; the lens does not see the rest."""
         pixels = self._camera.project(points)
         return pixels, (np.abs(pixels - self._size / 2) < 2 * self._size.max()).all(axis=-1)
-
-
-def _blended(window: Array, lit: Array, colour: Colour) -> Array:
-    """`lit` may be finer than `window`: averaging it down smooths the outline."""
-    size = window.shape[1::-1]
-    opacity = cv2.resize((lit > 0) * np.float32(MESH_OPACITY), size, interpolation=cv2.INTER_AREA)
-    paint = cv2.resize(lit, size, interpolation=cv2.INTER_AREA)
-    channels = [
-        cv2.scaleAdd(paint, MESH_OPACITY * level, plane * (1 - opacity))
-        for plane, level in zip(cv2.split(window), colour, strict=True)
-    ]
-    return cv2.convertScaleAbs(cv2.merge(channels))
 
 
 def _fixed_point(pixels: Array) -> Array:

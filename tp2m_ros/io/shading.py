@@ -5,12 +5,12 @@ from numba import njit
 
 from tp2m_ros.arrays import Array
 
-_AMBIENT, _KEY, _HEADLAMP = 0.22, 0.5, 0.36
+_AMBIENT, _KEY, _HEADLAMP = 0.16, 0.68, 0.36
 _TOWARDS_KEY_LIGHT = np.array([-0.45, -0.75, -0.48])  # above the camera's left shoulder
 
 
 def vertex_brightness(points: Array, faces: Array) -> Array:
-    """(V,) from 0 to about 1, of (V, 3) points in the camera's frame. Both sides of a face are lit."""
+    """(V,) from 0 to a little over 1, of (V, 3) points in the camera's frame. Both sides of a face are lit."""
     normals = _vertex_normals(points, faces)
     facing = -np.einsum("ij,ij->i", normals, points) / np.maximum(np.linalg.norm(points, axis=1), 1e-9)
     key = np.maximum(np.sign(facing) * (normals @ _TOWARDS_KEY_LIGHT), 0)
@@ -43,12 +43,13 @@ def rasterize(pixels: Array, nearness: Array, values: Array, faces: Array, width
         area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
         if abs(area) < 1e-9:
             continue
+        per_area = 1 / area
         left, right = max(int(np.ceil(min(ax, bx, cx))), 0), min(int(max(ax, bx, cx)) + 1, width)
         top, bottom = max(int(np.ceil(min(ay, by, cy))), 0), min(int(max(ay, by, cy)) + 1, height)
         for y in range(top, bottom):
             for x in range(left, right):
-                wa = ((bx - x) * (cy - y) - (by - y) * (cx - x)) / area
-                wb = ((cx - x) * (ay - y) - (cy - y) * (ax - x)) / area
+                wa = ((bx - x) * (cy - y) - (by - y) * (cx - x)) * per_area
+                wb = ((cx - x) * (ay - y) - (cy - y) * (ax - x)) * per_area
                 wc = 1 - wa - wb
                 if min(wa, wb, wc) < -1e-6:
                     continue
@@ -57,3 +58,25 @@ def rasterize(pixels: Array, nearness: Array, values: Array, faces: Array, width
                     nearest[y, x] = here
                     image[y, x] = wa * values[a] + wb * values[b] + wc * values[c]
     return image
+
+
+@njit(cache=True, nogil=True)
+def tint(image: Array, left: int, top: int, lit: Array, fine: int, colour: Array, opacity: float) -> None:
+    """Paint `rasterize`'s result into an RGB image, in place. `fine` by `fine` samples to a pixel smooth the outline.
+
+    What shows through is turned grey, since a red object would muddy a green mesh.
+    """
+    per_sample = 1 / fine**2
+    for y in range(lit.shape[0] // fine):
+        for x in range(lit.shape[1] // fine):
+            covered = light = 0.0
+            for row in range(y * fine, (y + 1) * fine):
+                for column in range(x * fine, (x + 1) * fine):
+                    covered += per_sample * (lit[row, column] > 0)
+                    light += per_sample * lit[row, column]
+            if covered:
+                pixel = image[top + y, left + x]
+                through = covered * (1 - opacity) * (0.3 * pixel[0] + 0.59 * pixel[1] + 0.11 * pixel[2])
+                for channel in range(3):
+                    mixed = (1 - covered) * pixel[channel] + through + opacity * light * colour[channel]
+                    pixel[channel] = min(mixed, 255)

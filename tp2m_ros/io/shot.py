@@ -9,6 +9,7 @@ from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.perception.objects import Frame
 
 DEFAULT_FRAME_ID = "camera_optical_frame"
+DEFAULT_RATE_HZ = 10.0
 
 CameraOfSize = Callable[[int, int], Camera]
 """Gives the camera of an image of this width and height."""

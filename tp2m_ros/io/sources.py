@@ -16,12 +16,11 @@ from tp2m_ros.geometry.camera import Camera, check_image_size
 from tp2m_ros.io.bag_reader import Bag, BagTopics, is_bag
 from tp2m_ros.io.images import read_photo
 from tp2m_ros.io.messages import NANOSECONDS
-from tp2m_ros.io.shot import CameraOfSize, NoCalibrationError, Shot
+from tp2m_ros.io.shot import DEFAULT_RATE_HZ, CameraOfSize, NoCalibrationError, Shot
 from tp2m_ros.perception.objects import Frame
 
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".ppm", ".pgm")
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg")
-DEFAULT_RATE_HZ = 10.0
 
 
 class Source(Protocol):
