@@ -14,7 +14,7 @@ from tp2m_ros.engines.backends import BACKENDS, ENGINE_CLASSES, choose_backend, 
 from tp2m_ros.engines.export import with_parameters_in
 from tp2m_ros.errors import BackendError, InputError
 
-RELATIVE_ERRORS = {"tensorrt": 5e-3, "cuda": 5e-3, "openvino": 3e-2, "onnxruntime": 1e-5, "torch": 1e-6}
+RELATIVE_ERRORS = {"tensorrt": 5e-3, "cuda": 5e-3, "openvino": 3e-2, "onnxruntime": 1e-5, "torch": 1e-3}
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -5,12 +5,15 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-import onnx
 import torch
 from torch import nn
 
 from tp2m_ros.networks.graph import Graph
+
+if TYPE_CHECKING:
+    from onnx import ModelProto
 
 # TensorRT is reported to compute opset 20's GridSample wrongly.
 OPSET = 18
@@ -27,7 +30,7 @@ def with_parameters_in(dtype: torch.dtype, module: nn.Module) -> nn.Module:
     return module
 
 
-def export_onnx(graph: Graph, dtype: torch.dtype) -> onnx.ModelProto:
+def export_onnx(graph: Graph, dtype: torch.dtype) -> "ModelProto":
     """One model for all batch sizes, since tracing is the slowest part of a build."""
     batched = max(graph.batch_sizes) > 1
     example = tuple(torch.tensor(array) for array in graph.example(TRACED_BATCH if batched else 1))
@@ -47,7 +50,7 @@ def export_onnx(graph: Graph, dtype: torch.dtype) -> onnx.ModelProto:
     return program.model_proto
 
 
-def fix_batch_size(model: onnx.ModelProto, batch_size: int) -> None:
+def fix_batch_size(model: "ModelProto", batch_size: int) -> None:
     """Makes every shape static, in place."""
     for value in (*model.graph.input, *model.graph.output):
         value.type.tensor_type.shape.dim[0].dim_value = batch_size

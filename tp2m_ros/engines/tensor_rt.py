@@ -23,11 +23,12 @@ class TensorRtEngine(GpuEngine):
         self._trt = find_tensorrt()
         self._folder = folder
         self._runtime = self._trt.Runtime(tensorrt_logger(self._trt))
-        # A CUDA graph points into these, but holds no reference to them.
-        self._in_use: list[Any] = []
+        # A CUDA graph points into these, but holds no reference to them. Each needs those before it.
+        self._in_use: list[Any] = [self._runtime]
         self._new_kernels: dict[Path, Any] = {}
         super().__init__(graph, folder)
-        for file, kernels in self._new_kernels.items():
+        while self._new_kernels:
+            file, kernels = self._new_kernels.popitem()
             file.write_bytes(bytes(kernels.serialize() or b""))
 
     @classmethod
@@ -45,10 +46,11 @@ class TensorRtEngine(GpuEngine):
         engine = self._runtime.deserialize_cuda_engine((self._folder / PLAN_FILE.format(batch_size)).read_bytes())
         if engine is None:
             raise BackendError("TensorRT refuses the plan on this GPU, and has printed why")
+        self._in_use.append(engine)
         context = self._rtx_context(engine, batch_size) if is_rtx(self._trt) else engine.create_execution_context()
         if context is None:
             raise BackendError("TensorRT cannot prepare the plan on this GPU, and has printed why")
-        self._in_use += [engine, context]
+        self._in_use.append(context)
 
         shapes = [tuple(engine.get_tensor_shape(name)) for name in self.graph.outputs]
         outputs = Staging([torch.empty(shape, dtype=torch.float32) for shape in shapes])

@@ -79,7 +79,7 @@ def _load_pretrained(folder: Path) -> PreTrainedModel:
     if _has_timm_resnet(settings):
         # timm needs torchvision, which must match torch's build exactly. The same ResNet is in `transformers`.
         backbone = ResNetConfig(depths=RESNET_DEPTHS[settings.pop("backbone")], out_features=["stage4"])
-        settings |= {"backbone_config": backbone, "use_timm_backbone": False, "backbone_kwargs": None}
+        settings |= {"backbone_config": backbone, "use_timm_backbone": False, "backbone_kwargs": {}}
         weights = {_resnet_name(name): weight for name, weight in weights.items()}
     config = AutoConfig.for_model(**settings)
     if type(config) not in MODEL_FOR_OBJECT_DETECTION_MAPPING:
