@@ -110,7 +110,7 @@ class GlobalBlock(nn.Module):
 
 
 def closeness(queries: Tensor, points: Tensor) -> Tensor:
-    """(B, N, M) values that order (B, M, 3) points by their distance from each of (B, N, 3) queries, nearest highest."""
+    """(B, N, M) values that are highest for those of (B, M, 3) points that are nearest to (B, N, 3) queries."""
     # Not a matrix product, which a GPU would round to fewer bits than tell close neighbours apart.
     result = -0.5 * points.detach().square().sum(dim=2)[:, None]
     for query, point in zip(queries.detach().unbind(2), points.detach().unbind(2), strict=True):

@@ -1,0 +1,53 @@
+import cv2
+import numpy as np
+import pytest
+
+from tp2m_ros import Camera
+from tp2m_ros.geometry.crop import CROP_SIZE, OUTSIDE_GREY, Crop, box_landmarks, cell_centres
+from tp2m_ros.geometry.rotations import from_viewpoint, rigid, transformed
+from tp2m_ros.perception.reconstruct import projection
+
+K = [[500, 0, 330], [0, 520, 235], [0, 0, 1]]
+CAMERAS = {
+    "pinhole": Camera.from_matrix(K, 640, 480),
+    "plumb_bob": Camera.from_matrix(K, 640, 480, [-0.25, 0.08, 0.002, -0.001, 0]),
+    "equidistant": Camera.from_matrix(K, 640, 480, [0.03, -0.01, 0, 0], "equidistant"),
+}
+
+
+@pytest.mark.parametrize("camera", CAMERAS.values(), ids=CAMERAS)
+@pytest.mark.parametrize("box", [(480, 20, 620, 130), (30, 60, 470, 450)])
+def test_cropping_then_projecting_equals_projecting_then_cropping(camera, box):
+    crop = Crop.from_box(camera, box, 0.125)
+    pixel = np.round(box_landmarks(box)[0] + (31, -22))
+    dot = np.zeros((480, 640), np.float32)
+    dot[int(pixel[1]), int(pixel[0])] = 1
+    dot = cv2.GaussianBlur(dot, (0, 0), 3)
+    rgb = np.dstack([dot / dot.max() * 255, 0 * dot, 0 * dot]).astype(np.uint8)
+
+    view = crop.image(rgb, camera).astype(float)
+    weights = (view[..., 0] - view[..., 1])[..., None]
+    found = (weights * cell_centres(CROP_SIZE)).sum(axis=(0, 1)) / weights.sum()
+    np.testing.assert_allclose(found, crop.project(camera.rays(pixel)), atol=0.2 * 2 / CROP_SIZE)
+
+
+@pytest.mark.parametrize("padding", [0.0, 0.2, 0.4])
+def test_the_border_is_s_times_the_squares_side(padding):
+    camera, box = CAMERAS["pinhole"], (230, 185, 430, 285)
+    crop = Crop.from_box(camera, box, padding)
+    side = 2 * crop.project(camera.rays([430, 235]))[0]
+    assert (2 - side) / 2 == pytest.approx(padding * side, abs=1e-9)
+
+
+@pytest.mark.parametrize("camera", CAMERAS.values(), ids=CAMERAS)
+def test_beyond_the_image_is_grey(camera):
+    view = Crop.from_box(camera, (0, 0, 100, 100), 0.4).image(np.zeros((480, 640, 3), np.uint8), camera)
+    assert (view[0, 0] == OUTSIDE_GREY).all() and (view[112, 112] == 0).all()
+
+
+def test_the_mesh_networks_projection_is_the_crops():
+    crop = Crop.from_box(CAMERAS["pinhole"], (400, 50, 600, 200), 0.3)
+    pose = rigid(from_viewpoint(0.7, 0.3, 0.1), [1.0, -0.6, 3.0])
+    points = np.random.default_rng(0).uniform(-0.5, 0.5, (20, 3))
+    image = transformed(projection(crop, pose), points)
+    np.testing.assert_allclose(image[:, :2] / image[:, 2:], crop.project(transformed(pose, points)))
