@@ -8,6 +8,7 @@ import numpy as np
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
 from tp2m_ros.synthetic.generators.airframe import Fuselage, Wing, jet_engine, pod, propeller, undercarriage
+from tp2m_ros.synthetic.generators.palette import one_of
 from tp2m_ros.synthetic.generators.skins import (
     BLUE,
     BOLD,
@@ -23,7 +24,6 @@ from tp2m_ros.synthetic.generators.skins import (
     disc,
     lettering,
     paint,
-    pick,
     rod,
     row,
 )
@@ -57,7 +57,7 @@ class _Airframe:
 def generate(rng: np.random.Generator) -> Shape:
     builder = Builder()
     kinds = [_airliner] * 7 + [_business_jet] * 2 + [_propeller_transport] * 2 + [_fighter] * 4
-    frame = pick(rng, kinds + [_light_aircraft] * 3 + [_warbird] * 2 + [_biplane])(builder, rng)
+    frame = one_of(rng, kinds + [_light_aircraft] * 3 + [_warbird] * 2 + [_biplane])(builder, rng)
     centred = np.array([1, 0, 1])
     keypoints = [
         frame.nose,
@@ -85,10 +85,10 @@ def _transport_livery(
     builder: Builder, rng: np.random.Generator, body: Fuselage, skin: Material, accent: Material, windows: int
 ) -> None:
     radius, nose = body.stations[:, 1].max(), body.stations[len(_NOSE) - 1, 0]
-    belly = pick(rng, [skin, skin, accent, paint(rng, [GREY, _ALLOY], recolour=0.05)])
-    stripe = pick(rng, [skin, skin, accent, paint(rng, BOLD)])
+    belly = one_of(rng, [skin, skin, accent, paint(rng, [GREY, _ALLOY], recolour=0.05)])
+    stripe = one_of(rng, [skin, skin, accent, paint(rng, BOLD)])
     top = accent if rng.random() < 0.12 else skin
-    body.build(builder, [(rng.uniform(-40, -15), belly), (-5, skin), (pick(rng, [3, 22]), stripe), (90, top)])
+    body.build(builder, [(rng.uniform(-40, -15), belly), (-5, skin), (one_of(rng, [3, 22]), stripe), (90, top)])
     body.mark(builder, row(0.31 * nose, 0.46 * nose, 42, 88, 1, 1.0), GLASS, (1, 3))
     body.mark(builder, [0.4 * nose, 0.58 * nose, 26, 46], GLASS, (2, 1))
     if windows:
@@ -167,12 +167,12 @@ def _jet_transport(
         root, rng.uniform(0.14, 0.17), span, rng.uniform(0.2, 0.3), rng.uniform(25, 37), rng.uniform(4, 8), kink=0.35
     )
     builder.blob(wing.at(0.0, 0.55), (0.32, 2.1 * radius, 1.1 * radius), metal)
-    cowl, fan = pick(rng, [skin, accent, metal]), radius * rng.uniform(0.46, 0.6) * (0.85 if engines == 2 else 1)
+    cowl, fan = one_of(rng, [skin, accent, metal]), radius * rng.uniform(0.46, 0.6) * (0.85 if engines == 2 else 1)
     with builder.mirrored():
         wing.build(builder, metal)
         if rng.random() < 0.5:
             winglet = Wing(wing.at(1.0, 0.0), wing.chord * wing.taper * 0.8, rng.uniform(0.02, 0.06), 0.35, 42, 75)
-            winglet.build(builder, pick(rng, [accent, skin]))
+            winglet.build(builder, one_of(rng, [accent, skin]))
         for outward in (0.28, 0.46, 0.64):
             pod(builder, wing.at(outward, 0.5, -1.6), 0.07, 0.005, metal)
         for outward in ([], [0.34], [0.36, 0.64])[engines]:
@@ -199,7 +199,7 @@ def _jet_transport(
 
 
 def _airliner(builder: Builder, rng: np.random.Generator) -> _Airframe:
-    engines = pick(rng, [0, 1, 1, 1, 1, 2])
+    engines = one_of(rng, [0, 1, 1, 1, 1, 2])
     length_m = rng.uniform(*[(27, 45), (31, 64), (50, 73)][engines])
     return _jet_transport(builder, rng, length_m, rng.uniform(0.042, 0.058), engines, int(rng.integers(34, 55)))
 
@@ -226,12 +226,12 @@ def _propeller_transport(builder: Builder, rng: np.random.Generator) -> _Airfram
         0.14,
         rng.uniform(0.1, 0.8),
     )
-    blades, mounts = pick(rng, [0, 3, 4, 4, 6]), [0.25, 0.5] if rng.random() < 0.2 + 0.4 * military else [0.28]
+    blades, mounts = one_of(rng, [0, 3, 4, 4, 6]), [0.25, 0.5] if rng.random() < 0.2 + 0.4 * military else [0.28]
     with builder.mirrored():
         wing.build(builder, skin)
         for outward in mounts:
             front = wing.at(outward, 0.0) + np.array([0.1, 0, -0.012 if high else 0.005])
-            pod(builder, front, 0.25, 0.028, pick(rng, [skin, accent]))
+            pod(builder, front, 0.25, 0.028, one_of(rng, [skin, accent]))
             propeller(builder, front + np.array([0.018, 0, 0]), 0.075, blades, rng.uniform(0, np.pi), SOOT)
     fin = _fin(
         body,
@@ -277,7 +277,8 @@ def _fighter(builder: Builder, rng: np.random.Generator) -> _Airframe:
     stations = np.array(
         [[0, point, -0.3 - point, -0.3 + point], [0.05, 0.35 + 0.7 * point, -0.62 - 0.5 * point, 0.1 + 0.7 * point],
          [0.13, 0.7 + 0.4 * point, -0.85, 0.55 + 0.4 * point], [0.24, 0.85, -0.95, 0.9], [0.4, 1, -1, 1.2],
-         [0.6, hips, -1, 1.05], [0.82, hips * 0.95, -0.85, 0.85], [0.95, hips * 0.75, -0.6, 0.66], [1, hips * 0.6, -0.5, 0.55]]
+         [0.6, hips, -1, 1.05], [0.82, hips * 0.95, -0.85, 0.85], [0.95, hips * 0.75, -0.6, 0.66],
+         [1, hips * 0.6, -0.5, 0.55]]
     )  # fmt: skip
     body = Fuselage(stations * [1, radius, radius, radius], 2.3)
     skin = paint(
@@ -287,9 +288,9 @@ def _fighter(builder: Builder, rng: np.random.Generator) -> _Airframe:
         texture=0.2,
         gloss=0.35,
     )
-    accent = pick(rng, [skin, skin, paint(rng, BOLD)])
-    body.build(builder, [(-25, pick(rng, [skin, paint(rng, [GREY, WHITE])])), (90, skin)])
-    body.mark(builder, [0, 0.1, -90, 90], pick(rng, [skin, SOOT, paint(rng, [_SLATE])]), (2, 8))
+    accent = one_of(rng, [skin, skin, paint(rng, BOLD)])
+    body.build(builder, [(-25, one_of(rng, [skin, paint(rng, [GREY, WHITE])])), (90, skin)])
+    body.mark(builder, [0, 0.1, -90, 90], one_of(rng, [skin, SOOT, paint(rng, [_SLATE])]), (2, 8))
     _canopy(builder, body, rng.uniform(0.23, 0.28), (rng.uniform(0.2, 0.28), 1.25 * radius, 1.7 * radius), skin)
     sweep = rng.uniform(15, 58)
     span, taper = 0.46 - 0.003 * sweep + rng.uniform(-0.03, 0.04), 0.48 - 0.0065 * sweep
@@ -331,23 +332,23 @@ def _single_engine(
     width, depth = rng.uniform(0.052, 0.07), rng.uniform(0.06, 0.075)
     front = 0.92 if radial else 0.45
     stations = np.array(
-        [[0.035, front, -front, front * 0.9], [0.07, 0.5 + front / 2, -0.5 - front / 2, 0.45 + front / 2], [0.15, 0.97, -1.1, 0.85],
-         [0.23, 1, -1.2, 0.9], [0.31, 1, -1.2, 0.92], [0.45, 0.95, -1.15, 0.92], [0.6, 0.66, -0.85, 0.8],
-         [0.8, 0.36, -0.45, 0.62], [1, 0.06, 0.0, 0.45]]
+        [[0.035, front, -front, front * 0.9], [0.07, 0.5 + front / 2, -0.5 - front / 2, 0.45 + front / 2],
+         [0.15, 0.97, -1.1, 0.85], [0.23, 1, -1.2, 0.9], [0.31, 1, -1.2, 0.92], [0.45, 0.95, -1.15, 0.92],
+         [0.6, 0.66, -0.85, 0.8], [0.8, 0.36, -0.45, 0.62], [1, 0.06, 0.0, 0.45]]
     ) * [1, width, depth, depth]  # fmt: skip
     stations[4:7, 3] += np.multiply([1, 0.95, 0.25], cabin)
     body = Fuselage(stations, 3.0 if cabin else 2.2)
     body.build(
         builder,
-        [(rng.uniform(-45, -25), pick(rng, [skin, trim])), (-18, skin), (rng.uniform(-10, 3), trim), (90, skin)],
+        [(rng.uniform(-45, -25), one_of(rng, [skin, trim])), (-18, skin), (rng.uniform(-10, 3), trim), (90, skin)],
     )
     propeller(
         builder,
         (0, 0, 0),
         rng.uniform(0.11, 0.16),
-        pick(rng, [0, 2, 2, 3, 4]),
+        one_of(rng, [0, 2, 2, 3, 4]),
         rng.uniform(0, np.pi),
-        pick(rng, [trim, STEEL]),
+        one_of(rng, [trim, STEEL]),
     )
     if cabin:
         body.mark(builder, [0.24, 0.305, 32, 90], GLASS, (2, 4))
@@ -391,7 +392,7 @@ def _light_aircraft(builder: Builder, rng: np.random.Generator) -> _Airframe:
     )
     with builder.mirrored():
         wing.build(builder, skin)
-        wing.mark(builder, [0.88, 0.96, 0.02, 0.98], pick(rng, [skin, trim]))
+        wing.mark(builder, [0.88, 0.96, 0.02, 0.98], one_of(rng, [skin, trim]))
         if high:
             rod(builder, body.at(0.32, -40), wing.at(0.48, 0.3), 0.005, skin)
     body.mark(builder, lettering(rng, 0.6, 0.8, 5, 40, 5), trim)
@@ -403,7 +404,7 @@ def _light_aircraft(builder: Builder, rng: np.random.Generator) -> _Airframe:
         rng.uniform(15, 42),
         wing.rounding,
     )
-    tailplane = _empennage(builder, rng, body, fin, rng.uniform(0.19, 0.24), (pick(rng, [skin, trim]), skin))
+    tailplane = _empennage(builder, rng, body, fin, rng.uniform(0.19, 0.24), (one_of(rng, [skin, trim]), skin))
     if high or rng.random() < 0.8:
         _fixed_gear(builder, rng, body, rng.random() < 0.7, skin)
     return _Airframe(rng.uniform(6.8, 10), np.zeros(3), body, wing.tip, tailplane, fin)

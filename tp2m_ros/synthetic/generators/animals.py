@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tp2m_ros.synthetic.builder import Builder
-from tp2m_ros.synthetic.generators.skins import BLACK, BROWN, CREAM, GREY, SOOT, WHITE, YELLOW, paint, pick
+from tp2m_ros.synthetic.generators.palette import one_of
+from tp2m_ros.synthetic.generators.skins import BLACK, BROWN, CREAM, GREY, SOOT, WHITE, YELLOW, paint
 from tp2m_ros.synthetic.shape import Material
 
 _TAN = (0.7, 0.5, 0.28)
@@ -41,8 +42,8 @@ def _coat(rng: np.random.Generator) -> Material:
 
 
 def quadruped(builder: Builder, rng: np.random.Generator) -> None:
-    build, coat = pick(rng, _SPECIES), _coat(rng)
-    marks, size = pick(rng, [coat, _coat(rng)]), build.shoulder_m * rng.uniform(0.8, 1.2)
+    build, coat = one_of(rng, _SPECIES), _coat(rng)
+    marks, size = one_of(rng, [coat, _coat(rng)]), build.shoulder_m * rng.uniform(0.8, 1.2)
     length, girth = build.length * size * rng.uniform(0.9, 1.1), build.girth * size * rng.uniform(0.88, 1.12)
     lying = rng.random() < 0.25
     spine = girth if lying else size - girth
@@ -54,7 +55,7 @@ def quadruped(builder: Builder, rng: np.random.Generator) -> None:
         foot = hip * [1, 1 + lying, 0] + step
         leg = hip + np.outer([0, 0.35, 0.6, 0.92, 1], foot - hip)
         leg[2, 0] += (0.1 * end - 0.08) * size
-        builder.tube(leg, np.multiply([0.55, 0.36, 0.2, 0.15, 0.2], girth), pick(rng, [coat, coat, marks]), sides=6)
+        builder.tube(leg, np.multiply([0.55, 0.36, 0.2, 0.15, 0.2], girth), one_of(rng, [coat, coat, marks]), sides=6)
     droop = build.tail_rise + rng.normal(0, 0.25) + np.array([-0.3, 0, 0.2, 0.3])
     tail = np.cumsum(np.column_stack([-np.cos(droop), np.zeros(4), np.sin(droop)]), axis=0) * build.tail * size / 4
     tail = np.vstack([np.zeros(3), tail]) + np.array([-0.52 * length, 0, spine + 0.4 * girth])
@@ -74,7 +75,7 @@ def _head(builder: Builder, rng: np.random.Generator, length: float, muzzle: flo
     builder.box(axis[-1], np.full(3, 0.45 * muzzle * skull), SOOT)
     with builder.mirrored():
         root = np.array([-0.05 * length, 0.6 * skull, 0.6 * skull])
-        pointing = np.array(pick(rng, [(0, 0.3, 1.2), (0, 0.3, 1.2), (0, 1.2, 0.1), (0, 0.6, -1)]))
+        pointing = np.array(one_of(rng, [(0, 0.3, 1.2), (0, 0.3, 1.2), (0, 1.2, 0.1), (0, 0.6, -1)]))
         builder.tube(root + np.outer([0, 0.5, 1], pointing * ear), np.multiply([0.3, 0.3, 0.04], ear), coat, sides=4)
         builder.box((0.3 * length, 0.56 * skull, 0.45 * skull), np.full(3, 0.22 * skull), SOOT)
 
@@ -83,7 +84,7 @@ def bird(builder: Builder, rng: np.random.Generator) -> None:
     """Perched or wading, with folded wings: spread ones would pass for an aircraft's."""
     size, feathers, wings = rng.uniform(0.15, 0.7), _coat(rng), paint(rng, [BROWN, GREY, BLACK], texture=0.5, gloss=0.1)
     horn = paint(rng, [YELLOW, BLACK], recolour=0.0)
-    legs, neck = size * rng.uniform(0.3, 0.7), size * pick(rng, [0.12, 0.12, 0.25, 0.5])
+    legs, neck = size * rng.uniform(0.3, 0.7), size * one_of(rng, [0.12, 0.12, 0.25, 0.5])
     with builder.placed((0, 0, legs), (0, -rng.uniform(0.1, 0.7), 0)):
         trunk = np.outer([-0.75, -0.4, -0.15, 0.1, 0.28, 0.36], [size, 0, 0])
         builder.tube(trunk, np.multiply([0.03, 0.08, 0.18, 0.2, 0.14, 0.05], size), feathers, sides=10)
@@ -91,7 +92,7 @@ def bird(builder: Builder, rng: np.random.Generator) -> None:
             builder.blob((-0.12 * size, 0.16 * size, 0.04 * size), np.multiply([0.7, 0.1, 0.24], size), wings)
     head = np.array([0.28 * size, 0, legs + 0.2 * size + neck])
     builder.tube([[0.16 * size, 0, legs + 0.08 * size], head], [0.11 * size, 0.06 * size], feathers)
-    builder.blob(head, np.multiply([0.23, 0.18, 0.19], size), pick(rng, [feathers, wings]))
+    builder.blob(head, np.multiply([0.23, 0.18, 0.19], size), one_of(rng, [feathers, wings]))
     builder.tube(
         [head, head + np.array([rng.uniform(0.2, 0.35) * size, 0, -0.03 * size])], [0.05 * size, 0.003], horn, 5
     )

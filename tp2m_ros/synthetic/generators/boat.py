@@ -8,6 +8,7 @@ from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
 from tp2m_ros.synthetic.generators import person
 from tp2m_ros.synthetic.generators.hull import PORT_TO_STARBOARD, Hull, flag, funnel, mast
+from tp2m_ros.synthetic.generators.palette import Rgb, one_of
 from tp2m_ros.synthetic.generators.skins import (
     BLACK,
     BLUE,
@@ -25,10 +26,8 @@ from tp2m_ros.synthetic.generators.skins import (
     STEEL,
     WHITE,
     YELLOW,
-    Rgb,
     lettering,
     paint,
-    pick,
     rod,
     row,
 )
@@ -44,7 +43,7 @@ def generate(rng: np.random.Generator) -> Shape:
     small = [_rowing_boat] * 3 + [_canoe, _narrowboat] + [_speedboat] * 3 + [_motor_yacht] * 2 + [_sailing_boat] * 5
     large = [_fishing_boat] * 3 + [_tug, _cargo_ship, _tall_ship] + [_ferry] * 2 + [_passenger_ship] * 3
     builder = Builder()
-    hull = pick(rng, small + large)(builder, rng)
+    hull = one_of(rng, small + large)(builder, rng)
     crew = _crew(rng, hull) if hull.length < _CREWED_LENGTH_M else None
     return Shape("boat", builder.solid(), hull.keypoints(), load=crew)
 
@@ -72,8 +71,8 @@ def _paint_hull(
     stripe = rng.uniform(0.6, 0.82)
     bands = [(rng.uniform(0.06, 0.22), paint(rng, [MAROON, RED, BLACK, NAVY, BLUE], recolour=0.05)), (stripe, side)]
     bands += [
-        (stripe + rng.uniform(0.05, 0.13), pick(rng, [side, trim])),
-        (1.0, pick(rng, [side, side, trim, _white(rng)])),
+        (stripe + rng.uniform(0.05, 0.13), one_of(rng, [side, trim])),
+        (1.0, one_of(rng, [side, side, trim, _white(rng)])),
     ]
     hull.build(builder, bands, deck, floor)
     if rng.random() < 0.6:
@@ -114,10 +113,10 @@ def _rowing_boat(builder: Builder, rng: np.random.Generator) -> Hull:
         rng,
         hull,
         (WHITE, BROWN, BROWN, YELLOW, *_WORKING_COLOURS),
-        pick(rng, [wood, paint(rng, [WHITE, BLUE, GREY])]),
+        one_of(rng, [wood, paint(rng, [WHITE, BLUE, GREY])]),
         0.15,
     )
-    hull.gunwale(builder, 0.04, pick(rng, [wood, paint(rng, BOLD)]))
+    hull.gunwale(builder, 0.04, one_of(rng, [wood, paint(rng, BOLD)]))
     _thwarts(builder, hull, [0.07, rng.uniform(0.33, 0.45), rng.uniform(0.6, 0.72)], wood)
     hull.span(builder, hull.at(np.array([0.87, 0.93, 1]), 0.97), wood)
     if rng.random() < 0.4:
@@ -143,7 +142,7 @@ def _canoe(builder: Builder, rng: np.random.Generator) -> Hull:
         counter=0.8,
     )
     shell = paint(rng, [RED, YELLOW, GREEN, ORANGE, BLUE, BROWN], recolour=0.4)
-    hull.build(builder, [(1.0, shell)], pick(rng, [shell, _timber(rng)]), 0.15)
+    hull.build(builder, [(1.0, shell)], one_of(rng, [shell, _timber(rng)]), 0.15)
     hull.gunwale(builder, 0.02, SOOT)
     _thwarts(builder, hull, [0.25, 0.7], _timber(rng))
     if rng.random() < 0.5:
@@ -215,7 +214,7 @@ def _motor_yacht(builder: Builder, rng: np.random.Generator) -> Hull:
         counter=-0.3,
     )
     white, rake = _white(rng), rng.uniform(0.4, 1.6)
-    _paint_hull(builder, rng, hull, [WHITE] * 5 + [NAVY], pick(rng, [white, _timber(rng)]), 0.95)
+    _paint_hull(builder, rng, hull, [WHITE] * 5 + [NAVY], one_of(rng, [white, _timber(rng)]), 0.95)
     hull.mark(builder, row(0.4, 0.75, 0.5, 0.62, 4, 0.4), GLASS)
     hull.deckhouse(builder, (0.5, 0.86), hull.freeboard, 0.35 + 0.03 * length, 0.8, 2.0, (white, white), 1.2, 0.5)
     roof = hull.deckhouse(
@@ -237,7 +236,7 @@ def _motor_yacht(builder: Builder, rng: np.random.Generator) -> Hull:
             rng.uniform(0.9, 1.8),
             0.66,
             rake,
-            (white, pick(rng, [white, paint(rng, [NAVY])])),
+            (white, one_of(rng, [white, paint(rng, [NAVY])])),
             1.5,
             0.92,
         )
@@ -332,13 +331,13 @@ def _sailing_boat(builder: Builder, rng: np.random.Generator) -> Hull:
         0.2,
         rng.uniform(-0.4, 0.9),
     )
-    white, spar = _white(rng), pick(rng, [STEEL, STEEL, _timber(rng)])
+    white, spar = _white(rng), one_of(rng, [STEEL, STEEL, _timber(rng)])
     _paint_hull(
         builder,
         rng,
         hull,
         (WHITE,) * 6 + _WORKING_COLOURS,
-        pick(rng, [white, _timber(rng)]),
+        one_of(rng, [white, _timber(rng)]),
         0.97 if length > 6 else 0.4,
     )
     if length > 6:
@@ -394,7 +393,7 @@ def _tall_ship(builder: Builder, rng: np.random.Generator) -> Hull:
     sprit, square = hull.centre(1) + np.array([0.17, 0, 0.05]) * length, rng.random() < 0.6
     rod(builder, hull.centre(0.95), sprit, 0.007 * length, wood)
     head = hull.centre(0)
-    for place in pick(rng, [(0.36, 0.7), (0.25, 0.5, 0.75)]):
+    for place in one_of(rng, [(0.36, 0.7), (0.25, 0.5, 0.75)]):
         height, behind = length * rng.uniform(0.62, 0.78), head
         head = _rig(builder, rng, hull, place, height, 0.23 * length, 0.2, None if square else cloth, wood)
         rod(builder, head, behind, 0.0015 * length, SOOT)
@@ -431,7 +430,7 @@ def _fishing_boat(builder: Builder, rng: np.random.Generator) -> Hull:
     walls, trim = paint(rng, [WHITE] * 5 + [BROWN, CREAM, BLUE]), paint(rng, (WHITE, *BOLD))
     _paint_hull(builder, rng, hull, _WORKING_COLOURS, _timber(rng), 0.65)
     hull.gunwale(builder, 0.03 + 0.003 * length, trim)
-    start, working = pick(rng, [(0.46, 0.25), (0.46, 0.25), (0.14, 0.65)])
+    start, working = one_of(rng, [(0.46, 0.25), (0.46, 0.25), (0.14, 0.65)])
     roof = hull.deckhouse(
         builder,
         (start, start + 0.28),
@@ -462,7 +461,7 @@ def _fishing_boat(builder: Builder, rng: np.random.Generator) -> Hull:
         place = hull.centre(working + rng.uniform(-0.17, 0.15)) + np.array([0, rng.uniform(-0.25, 0.25) * hull.beam, 0])
         builder.box(place, rng.uniform(0.4, 0.5 + 0.05 * length, 3), paint(rng, BOLD, texture=0.4))
     if rng.random() < 0.6:
-        hull.fenders(builder, int(rng.integers(2, 6)), 0.65, pick(rng, [SOOT, _RESCUE_ORANGE]))
+        hull.fenders(builder, int(rng.integers(2, 6)), 0.65, one_of(rng, [SOOT, _RESCUE_ORANGE]))
     return hull
 
 
@@ -539,7 +538,7 @@ def _passenger_ship(builder: Builder, rng: np.random.Generator) -> Hull:
     for _ in range(rng.integers(2, 4) if liner else rng.integers(3, 8)):
         rear, front = rear + step * rng.uniform(0.3, 1.5), front - step
         roof = hull.deckhouse(
-            builder, (rear, front), roof, storey, 0.97, 0.5, (white, white), length / 42, pick(rng, [0.45, 0.7, 0.95])
+            builder, (rear, front), roof, storey, 0.97, 0.5, (white, white), length / 42, one_of(rng, [0.45, 0.7, 0.95])
         )
     builder.box(
         ((front - 0.012) * length, 0, roof - 0.5 * storey), (0.02 * length, 1.08 * hull.beam, 0.4 * storey), GLASS
@@ -596,7 +595,9 @@ def _cargo_ship(builder: Builder, rng: np.random.Generator) -> Hull:
         builder.box(hull.centre(bay), (0.07 * length, 0.75 * hull.beam, 0.02 * length), deck)
         for tier, lane in np.ndindex(int(rng.integers(1, 5)) * laden, 4):
             offset = np.array([0, (lane - 1.5) * 0.21 * hull.beam, (tier + 1) * 0.018 * length])
-            builder.box(hull.centre(bay) + offset, (0.074 * length, 0.2 * hull.beam, 0.0175 * length), pick(rng, boxes))
+            builder.box(
+                hull.centre(bay) + offset, (0.074 * length, 0.2 * hull.beam, 0.0175 * length), one_of(rng, boxes)
+            )
         if not laden and rng.random() < 0.35:
             rod(builder, hull.centre(bay), hull.centre(bay, 1, 0.09 * length), 0.008 * length, boxes[0])
             rod(

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from tp2m_ros.synthetic.builder import Builder
+from tp2m_ros.synthetic.generators.palette import one_of
 from tp2m_ros.synthetic.generators.skins import (
     BLACK,
     BOLD,
@@ -21,7 +22,6 @@ from tp2m_ros.synthetic.generators.skins import (
     lettering,
     paint,
     patches,
-    pick,
     points,
     rod,
     row,
@@ -75,7 +75,7 @@ def fence(builder: Builder, rng: np.random.Generator) -> None:
 def pole(builder: Builder, rng: np.random.Generator) -> None:
     """A road sign, a traffic light or a telegraph pole. Street lamps are left out, since lamps are a category."""
     kind, metal = (
-        pick(rng, ["sign", "sign", "signal", "telegraph"]),
+        one_of(rng, ["sign", "sign", "signal", "telegraph"]),
         paint(rng, [GREY, GREY, BLACK, BROWN], recolour=0.05),
     )
     height = rng.uniform(5, 9) if kind == "telegraph" else rng.uniform(1.8, 3.2)

@@ -1,32 +1,34 @@
 """Things of no known category, which serve as occluders, backgrounds and negatives."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tp2m_ros.synthetic.builder import Builder, circle
 from tp2m_ros.synthetic.generators import animals, buildings, person, plants
-from tp2m_ros.synthetic.generators.skins import BLACK, BOLD, BROWN, GREY, paint, pick
+from tp2m_ros.synthetic.generators.palette import one_of, weighted
+from tp2m_ros.synthetic.generators.skins import BLACK, BOLD, BROWN, GREY, paint
 from tp2m_ros.synthetic.shape import Material, Shape
 
 
 def generate(rng: np.random.Generator) -> Shape:
-    makers, percents = zip(
-        (_person, 35),
-        (animals.quadruped, 15),
-        (animals.bird, 4),
-        (plants.tree, 9),
-        (plants.bush, 5),
-        (plants.potted_plant, 7),
-        (buildings.building, 7),
-        (buildings.pole, 5),
-        (buildings.fence, 4),
-        (_rocks, 3),
-        (_bag, 3),
-        (_heap, 3),
-        strict=True,
-    )
+    percents: dict[Callable[[Builder, np.random.Generator], None], float] = {
+        _person: 35,
+        animals.quadruped: 15,
+        animals.bird: 4,
+        plants.tree: 9,
+        plants.bush: 5,
+        plants.potted_plant: 7,
+        buildings.building: 7,
+        buildings.pole: 5,
+        buildings.fence: 4,
+        _rocks: 3,
+        _bag: 3,
+        _heap: 3,
+    }
     builder = Builder()
-    makers[rng.choice(len(makers), p=np.divide(percents, 100))](builder, rng)
+    weighted(rng, percents)(builder, rng)
     return Shape(None, builder.solid(), np.zeros((0, 3)))
 
 
@@ -66,4 +68,4 @@ def _bag(builder: Builder, rng: np.random.Generator) -> None:
     angles = np.linspace(0, np.pi, 8)
     handle = np.column_stack([np.full(8, 0.2), 0.25 * np.cos(angles), 0.85 + rng.uniform(0.3, 0.7) * np.sin(angles)])
     with builder.mirrored(axis=0):
-        builder.tube(handle * size, 0.012, pick(rng, [cloth, paint(rng, [BLACK])]), sides=4)
+        builder.tube(handle * size, 0.012, one_of(rng, [cloth, paint(rng, [BLACK])]), sides=4)

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from tp2m_ros.synthetic.builder import Builder
+from tp2m_ros.synthetic.generators.palette import one_of
 from tp2m_ros.synthetic.generators.rolling_stock import (
     GRIME,
     LAMP,
@@ -30,7 +31,6 @@ from tp2m_ros.synthetic.generators.skins import (
     disc,
     lettering,
     paint,
-    pick,
     rod,
     row,
 )
@@ -63,7 +63,7 @@ def hood_unit(builder: Builder, rng: np.random.Generator, livery: Livery) -> Veh
     letters = paint(rng, [WHITE, YELLOW, BLACK] if sum(livery.body.rgb) < 1.5 else [BLACK, RED])
     cab.on_sides(builder, lettering(rng, cab_rear + 0.5, cab_rear + 2, top - 1.9, top - 1.5, 4), letters)
     for facing in (-1, 1):
-        cab.on_end(builder, row(-0.92, 0.92, top - 1.05, top - 0.45, pick(rng, [2, 4]), 0.85), GLASS, facing=facing)
+        cab.on_end(builder, row(-0.92, 0.92, top - 1.05, top - 0.45, one_of(rng, [2, 4]), 0.85), GLASS, facing=facing)
     nose_top = top - rng.uniform(0.8, 1.1) if shunter else top - rng.uniform(1.1, 1.4)
     nose = _housing(
         cab_rear + 2,
@@ -135,7 +135,7 @@ def steam_engine(builder: Builder, rng: np.random.Generator, half: float) -> Veh
         for facing in (-1, 1):
             cab.on_end(builder, row(-1.1, 1.1, top - 0.95, top - 0.45, 2, 0.4), GLASS, facing=facing)
         _boiler(builder, rng, door, axis, radius, top, finish)
-        _motion(builder, rng, length, plate, pick(rng, [finish, _SMOKEBOX, paint(rng, [RED], recolour=0.0)]))
+        _motion(builder, rng, length, plate, one_of(rng, [finish, _SMOKEBOX, paint(rng, [RED], recolour=0.0)]))
         builder.box((door / 2, 0, plate), (door, 2 * half, 0.1), _SMOKEBOX)
         builder.sheet(
             [[[x, y, z] for y in (-half, half)] for x, z in ((door, plate), (door + 0.35, 1.24), (length, 1.24))],
@@ -180,7 +180,7 @@ def _boiler(
             front,
         )
     for x in np.linspace(4.2, door - 1.55, 4):
-        cylinder(builder, x, x + 0.06, axis, radius, pick(rng, [_BRASS, _SMOKEBOX]))
+        cylinder(builder, x, x + 0.06, axis, radius, one_of(rng, [_BRASS, _SMOKEBOX]))
     stack, flare = top - axis + rng.uniform(0.05, 0.5), rng.uniform(0.26, 0.42)
     with builder.placed((door - 0.75, 0, axis)):
         builder.lathe(
@@ -199,14 +199,14 @@ def _boiler(
         with builder.placed((x, 0, axis + radius)):
             builder.lathe(
                 [[0.46, -0.2], [0.35, 0.05], [0.33, 0.28], [0.2, 0.42], [0, 0.46]],
-                pick(rng, [finish, finish, _BRASS]),
+                one_of(rng, [finish, finish, _BRASS]),
                 10,
             )
     with builder.mirrored():
         rod(builder, (2.7, radius, axis + 0.35), (door, radius, axis + 0.35), 0.025, STEEL)
     for z in (-0.3, 0.3):
         builder.box((door + 0.22, 0.2 * radius, axis + z * radius), (0.06, radius, 0.05), STEEL)
-    lamp = axis + radius * pick(rng, [0.0, 0.75, 1.1])
+    lamp = axis + radius * one_of(rng, [0.0, 0.75, 1.1])
     cylinder(builder, door, door + 0.45, lamp, 0.19, _SMOKEBOX)
     cylinder(builder, door, door + 0.47, lamp, 0.14, LAMP)
 
@@ -240,7 +240,7 @@ def _front_end(builder: Builder, rng: np.random.Generator, length: float, half: 
         not cowcatcher,
     )
     with builder.mirrored():
-        cylinder(builder, length - 0.25, length - 0.05, 1.38, 0.12, pick(rng, [LAMP, _SMOKEBOX]), 0.85)
+        cylinder(builder, length - 0.25, length - 0.05, 1.38, 0.12, one_of(rng, [LAMP, _SMOKEBOX]), 0.85)
         for y in np.linspace(0.08, 0.9 * half, 6) if cowcatcher else ():
             rod(builder, (length, 0.85 * y, 0.9), (length + 0.9 - 0.6 * y, y, 0.15), 0.045, _SMOKEBOX)
 

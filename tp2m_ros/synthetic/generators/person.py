@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder, circle
+from tp2m_ros.synthetic.generators.palette import tint
 from tp2m_ros.synthetic.shape import Material, Solid
 
 # Lengths in metres for a person 1.75 m tall.
@@ -107,15 +108,12 @@ def _limb(builder: Builder, joints: list[Array], radii: Array, covered: int, clo
 
 
 def _figure(rng: np.random.Generator, pose: _Pose, helmet: bool) -> Solid:
-    def one_of(colours: list[tuple[float, float, float]]) -> tuple[float, float, float]:
-        return colours[rng.integers(len(colours))]
-
     red, green, blue = (_PALE_SKIN + (_DARK_SKIN - _PALE_SKIN) * rng.random() ** 1.6).tolist()
     skin = Material((red, green, blue), gloss=0.15, recolour=0.0, texture=0.0)
-    shirt = Material(one_of(_SHIRTS), gloss=0.0, recolour=0.7, texture=0.3)
-    trousers = Material(one_of(_TROUSERS), gloss=0.0, recolour=0.2, texture=0.1)
-    shoes = Material(one_of(_SHOES), recolour=0.1, texture=0.0)
-    hair = Material(one_of(_HAIR), recolour=0.0, texture=0.0)
+    shirt = Material(tint(rng, _SHIRTS), gloss=0.0, recolour=0.7, texture=0.3)
+    trousers = Material(tint(rng, _TROUSERS), gloss=0.0, recolour=0.2, texture=0.1)
+    shoes = Material(tint(rng, _SHOES), recolour=0.1, texture=0.0)
+    hair = Material(tint(rng, _HAIR), recolour=0.0, texture=0.0)
     scale, girth = pose.scale, pose.scale * rng.uniform(0.88, 1.22)
     sleeves, legs = int(rng.choice([1, 2, 5, 5, 5])), int(rng.choice([2, 6, 6, 6]))
 
@@ -172,6 +170,6 @@ def _head(builder: Builder, rng: np.random.Generator, skin: Material, hair: Mate
     covering = Material((0.2, 0.22, 0.3), gloss=0.0, recolour=0.8) if rng.random() < 0.15 else hair
     with builder.placed((-0.005, 0, 0.005), (0, -0.35, 0)):
         builder.sheet(skull[3:] * 1.13, covering, closed=True)
-    nape = skull[1:4, 2:9] * 1.13
-    nape[0] = nape[1] - rng.choice([0.03, 0.03, 0.1, 0.2]) * _Z
+    nape = skull[1:5, 2:9] * 1.13
+    nape[0] = nape[1] - rng.choice([0.0, 0.0, 0.02, 0.1, 0.2]) * _Z
     builder.sheet(nape, hair)

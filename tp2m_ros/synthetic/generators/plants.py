@@ -5,7 +5,8 @@ from numpy.typing import ArrayLike
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
-from tp2m_ros.synthetic.generators.skins import BLACK, BROWN, ORANGE, RED, WHITE, YELLOW, paint, pick
+from tp2m_ros.synthetic.generators.palette import one_of
+from tp2m_ros.synthetic.generators.skins import BLACK, BROWN, ORANGE, RED, WHITE, YELLOW, paint
 from tp2m_ros.synthetic.shape import Material
 
 _GREENS = [(0.2, 0.34, 0.12), (0.12, 0.25, 0.1), (0.35, 0.46, 0.16), (0.25, 0.33, 0.18)]
@@ -49,7 +50,7 @@ def _fronds(builder: Builder, rng: np.random.Generator, foot: Array, length: flo
 def tree(builder: Builder, rng: np.random.Generator) -> None:
     height, kind, bark = (
         rng.uniform(3, 12),
-        pick(rng, ["leafy"] * 5 + ["conifer", "conifer", "bare", "palm"]),
+        one_of(rng, ["leafy"] * 5 + ["conifer", "conifer", "bare", "palm"]),
         _bark(rng),
     )
     top = np.array([*rng.normal(0, 0.03, 2), 0.8]) * height
@@ -85,7 +86,7 @@ def potted_plant(builder: Builder, rng: np.random.Generator) -> None:
     height = radius * rng.uniform(1.2, 2.2)
     pot = paint(rng, [_TERRACOTTA, _TERRACOTTA, WHITE, BLACK, BROWN], recolour=0.3, texture=0.2)
     profile = [[0, 0], [rng.uniform(0.55, 0.9), 0], [0.95, 0.85], [1.05, 0.86], [1.05, 1], [0.9, 1], [0.9, 0.9]]
-    builder.lathe(np.multiply(profile, [radius, height]), pot, 12, pick(rng, [2, 2, 8]))
+    builder.lathe(np.multiply(profile, [radius, height]), pot, 12, one_of(rng, [2, 2, 8]))
     builder.lathe([[0.92 * radius, 0.9 * height], [0, 0.9 * height]], _bark(rng), 12)
     soil = np.array([0, 0, 0.9 * height])
     if rng.random() < 0.45:

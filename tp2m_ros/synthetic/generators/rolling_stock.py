@@ -7,6 +7,7 @@ import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
+from tp2m_ros.synthetic.generators.palette import one_of
 from tp2m_ros.synthetic.generators.skins import (
     BLACK,
     BLUE,
@@ -25,7 +26,6 @@ from tp2m_ros.synthetic.generators.skins import (
     disc,
     lettering,
     paint,
-    pick,
     rod,
     row,
 )
@@ -52,10 +52,10 @@ class Livery:
     def from_random(cls, rng: np.random.Generator, half_width: float, height: float) -> "Livery":
         body = paint(rng, (WHITE,) * 4 + (GREY, GREY, CREAM, *BOLD), recolour=0.25, texture=0.12)
         accent = paint(rng, BOLD, recolour=0.4)
-        stripe = pick(rng, [body, accent, paint(rng, [WHITE, YELLOW, CREAM])])
-        roof = pick(rng, [body, paint(rng, [GREY, (0.25, 0.25, 0.26)], recolour=0.0, gloss=0.2)])
-        face = pick(rng, [body, body, accent, paint(rng, [YELLOW, YELLOW, RED], recolour=0.05)])
-        return cls(half_width, height, body, pick(rng, [body, accent]), stripe, roof, face)
+        stripe = one_of(rng, [body, accent, paint(rng, [WHITE, YELLOW, CREAM])])
+        roof = one_of(rng, [body, paint(rng, [GREY, (0.25, 0.25, 0.26)], recolour=0.0, gloss=0.2)])
+        face = one_of(rng, [body, body, accent, paint(rng, [YELLOW, YELLOW, RED], recolour=0.05)])
+        return cls(half_width, height, body, one_of(rng, [body, accent]), stripe, roof, face)
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def wheel(builder: Builder, x: float, radius: float, material: Material, spokes:
         builder.lathe([[radius, 0.0], [0, 0.0]], SOOT, 10)
         for angle in np.linspace(0, np.pi, spokes, endpoint=False):
             reach = 0.88 * radius * np.array([np.cos(angle), np.sin(angle), 0])
-            rod(builder, [0, 0, 0.05] - reach, [0, 0, 0.05] + reach, 0.035, material)
+            rod(builder, np.subtract((0, 0, 0.05), reach), np.add((0, 0, 0.05), reach), 0.035, material)
 
 
 def bogies(builder: Builder, rng: np.random.Generator, length: float, floor: float, axles: int = 2) -> None:
@@ -174,21 +174,21 @@ def _waist(livery: Livery) -> float:
 def _driving_end(builder: Builder, rng: np.random.Generator, cabin: Cabin, livery: Livery, facing: int) -> None:
     on_end = partial(cabin.on_end, builder, facing=facing)
     floor, sill, lintel = cabin.levels[0, 0], _waist(livery) + rng.uniform(0.05, 0.35), livery.height - 0.65
-    on_end([-1, 1, floor + rng.choice([0, 0.35]), pick(rng, [sill - 0.1, livery.height - 0.3])], livery.face, 0.03)
-    panes, reach = pick(rng, [1, 1, 2, 2, 3]), rng.uniform(0.78, 0.92)
+    on_end([-1, 1, floor + rng.choice([0, 0.35]), one_of(rng, [sill - 0.1, livery.height - 0.3])], livery.face, 0.03)
+    panes, reach = one_of(rng, [1, 1, 2, 2, 3]), rng.uniform(0.78, 0.92)
     if rng.random() < 0.45:
         on_end([-reach, reach, sill - rng.uniform(0.1, 0.5), lintel + 0.25], SOOT, 0.06)
     on_end(row(-reach, reach, sill, lintel, panes, 0.88), GLASS, 0.09)
     if panes == 3:
-        on_end([-0.26, 0.26, floor + 0.2, sill], pick(rng, [livery.lower, GRIME]), 0.1)
+        on_end([-0.26, 0.26, floor + 0.2, sill], one_of(rng, [livery.lower, GRIME]), 0.1)
     if rng.random() < 0.6:
         on_end([-0.35, 0.35, lintel + 0.08, lintel + 0.3], SOOT, 0.1)
         on_end(lettering(rng, -0.28, 0.3, lintel + 0.12, lintel + 0.26, 4), LAMP, 0.12)
     lamps, size = (floor + sill) / 2 + rng.uniform(-0.2, 0.1), rng.uniform(0.07, 0.12)
     red = Material(RED, gloss=0.9, recolour=0.0, texture=0.0)
     with builder.mirrored():
-        on_end([0.42, 0.86, lamps - size - 0.04, lamps + size + 0.04], pick(rng, [SOOT, livery.face]), 0.07)
-        for across, glass in ((0.54, LAMP), (0.74, pick(rng, [LAMP, red]))):
+        on_end([0.42, 0.86, lamps - size - 0.04, lamps + size + 0.04], one_of(rng, [SOOT, livery.face]), 0.07)
+        for across, glass in ((0.54, LAMP), (0.74, one_of(rng, [LAMP, red]))):
             disc(
                 builder,
                 partial(cabin.end, lift=0.11, facing=facing),
@@ -201,7 +201,7 @@ def _driving_end(builder: Builder, rng: np.random.Generator, cabin: Cabin, liver
         rounding = cabin.rounding[facing > 0]
         builder.box((-0.5 - rounding / 2, 0, floor / 2 + 0.12), (0.5, 1.6 * livery.half_width, floor - 0.15), GRIME)
         if rounding < 0.7 and floor > 0.7:
-            buffer_beam(builder, -0.05, 0.8 * livery.half_width, pick(rng, [GRIME, GRIME, red]), rng.random() < 0.6)
+            buffer_beam(builder, -0.05, 0.8 * livery.half_width, one_of(rng, [GRIME, GRIME, red]), rng.random() < 0.6)
 
 
 def car(
@@ -260,8 +260,8 @@ def _passenger_side(
         row(rear, front, sill, lintel, int((front - rear) / rng.uniform(1.2, 2)), rng.uniform(0.65, 0.88)),
         GLASS,
     )
-    door = pick(rng, [livery.face, livery.lower, livery.stripe])
-    for centre in rear + (front - rear) * np.array(pick(rng, [(0.06, 0.94), (0.28, 0.72), (0.15, 0.5, 0.85)])):
+    door = one_of(rng, [livery.face, livery.lower, livery.stripe])
+    for centre in rear + (front - rear) * np.array(one_of(rng, [(0.06, 0.94), (0.28, 0.72), (0.15, 0.5, 0.85)])):
         cabin.on_sides(builder, [centre - 0.65, centre + 0.65, cabin.levels[0, 0] + 0.1, lintel + 0.1], SOOT, 0.045)
         cabin.on_sides(
             builder, row(centre - 0.62, centre + 0.62, cabin.levels[0, 0] + 0.13, lintel + 0.07, 2, 0.95), door, 0.06

@@ -3,19 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
+from tp2m_ros.synthetic.generators.palette import Rgb, one_of, tint
 from tp2m_ros.synthetic.shape import Material
 
 Surface = Callable[[Array, Array], Array]
 """Takes two coordinates of one shape to points (..., 3)."""
-Rgb = tuple[float, float, float]
-_Option = TypeVar("_Option")
 
 WHITE, GREY, BLACK = (0.92, 0.92, 0.9), (0.55, 0.57, 0.6), (0.06, 0.06, 0.07)
 RED, ORANGE, YELLOW = (0.72, 0.09, 0.08), (0.9, 0.38, 0.08), (0.93, 0.74, 0.1)
@@ -34,17 +32,11 @@ _STROKES = np.array(
 _LETTERS = ((0, 1, 2, 3), (0, 2, 4), (0, 2, 3, 4), (0, 1, 3), (5,), (0, 4), (0, 1, 2, 4), (2, 5), (0, 1, 4))
 
 
-def pick(rng: np.random.Generator, options: Sequence[_Option]) -> _Option:
-    return options[rng.integers(len(options))]
-
-
 def paint(
     rng: np.random.Generator, colours: Sequence[Rgb], recolour: float = 0.2, texture: float = 0.08, gloss: float = 0.5
 ) -> Material:
     """A shade of one of the colours."""
-    shade = np.array(pick(rng, colours)) * rng.uniform(0.88, 1.05) + rng.normal(0, 0.012, 3)
-    red, green, blue = shade.clip(0, 1).tolist()
-    return Material((red, green, blue), gloss, recolour, texture)
+    return Material(tint(rng, colours), gloss, recolour, texture)
 
 
 def points(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Array:
@@ -77,7 +69,7 @@ def row(u0: float, u1: float, v0: float, v1: float, count: int, fill: float = 0.
 
 def lettering(rng: np.random.Generator, u0: float, u1: float, v0: float, v1: float, count: int) -> Array:
     """Rectangles that read as a name or number from a distance."""
-    strokes = np.concatenate([_STROKES[list(pick(rng, _LETTERS))] + [place, place, 0, 0] for place in range(count)])
+    strokes = np.concatenate([_STROKES[list(one_of(rng, _LETTERS))] + [place, place, 0, 0] for place in range(count)])
     return np.asarray(strokes * np.repeat([(u1 - u0) / count, v1 - v0], 2) + np.repeat([u0, v0], 2))
 
 

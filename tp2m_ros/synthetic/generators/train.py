@@ -9,8 +9,9 @@ import numpy as np
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
 from tp2m_ros.synthetic.generators.locomotives import hood_unit, steam_engine
+from tp2m_ros.synthetic.generators.palette import one_of
 from tp2m_ros.synthetic.generators.rolling_stock import HALF_GAUGE, Livery, Nose, Vehicle, car, pantograph, wagon
-from tp2m_ros.synthetic.generators.skins import paint, pick
+from tp2m_ros.synthetic.generators.skins import paint
 from tp2m_ros.synthetic.shape import Material, Shape, Solid, Symmetry
 
 _Maker = Callable[[Builder], Vehicle]
@@ -22,7 +23,7 @@ _RAIL = Material((0.36, 0.3, 0.27), gloss=0.7, recolour=0.0, texture=0.0)
 
 
 def generate(rng: np.random.Generator) -> Shape:
-    makers, symmetry = pick(rng, [_steam] * 3 + [_freight] * 2 + [_hauled] * 2 + [_multiple_unit] * 4 + [_tram])(rng)
+    makers, symmetry = one_of(rng, [_steam] * 3 + [_freight] * 2 + [_hauled] * 2 + [_multiple_unit] * 4 + [_tram])(rng)
     builder, vehicles, front = Builder(), [], 0.0
     for make in makers:
         part = Builder()
@@ -78,10 +79,10 @@ def _seed(rng: np.random.Generator) -> int:
 
 
 def _trailers(rng: np.random.Generator, livery: Livery, goods: bool) -> list[_Maker]:
-    count = pick(rng, [0, 0, 1, 1, 1, 2, 2, 3])
+    count = one_of(rng, [0, 0, 1, 1, 1, 2, 2, 3])
     length = rng.uniform(7, 13) if goods or count == 3 else rng.uniform(11, 18)
     if goods:
-        kind = pick(rng, ["tank", "open", "van", "van"])
+        kind = one_of(rng, ["tank", "open", "van", "van"])
         return [partial(wagon, rng=rng, half_width=livery.half_width, length=length, kind=kind)] * count
     return [_like(_seed(rng), car, livery=livery, length=length, floor=1.0, ends=(Nose(), Nose()))] * count
 
@@ -141,7 +142,7 @@ def _unit(
 
 def _multiple_unit(rng: np.random.Generator) -> tuple[list[_Maker], Symmetry]:
     streamlined = rng.random() < 0.25
-    count = pick(rng, [2, 2, 3] if streamlined else [1, 2, 2, 2, 3, 3])
+    count = one_of(rng, [2, 2, 3] if streamlined else [1, 2, 2, 2, 3, 3])
     length = rng.uniform(14, 23 - 2 * count) if streamlined else rng.uniform(15 - 1.5 * count, 25 - 3 * count)
     floor = rng.uniform(0.45, 0.7) if streamlined else rng.uniform(0.7, 1.05)
     return _unit(rng, _livery(rng), Nose.from_random(rng, streamlined), [length] * count, floor, rng.random() < 0.35)
