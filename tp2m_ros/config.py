@@ -11,13 +11,17 @@ BACKENDS = ("auto", "tensorrt", "cuda", "onnxruntime", "torch")
 
 
 @dataclass(frozen=True)
-class PipelineConfig(Settings):
+class DetectorConfig(Settings):
     backend: str = setting(
         "auto", "What runs the networks; auto takes the fastest installed.", choices=BACKENDS, live=False
     )
-    model: str = setting("", "Folder of a trained model; empty for the shipped one.", live=False)
     detector: str = setting("facebook/detr-resnet-50", "Hub id or folder of the 2D detector.", live=False)
     min_detection_score: float = setting(0.5, "Boxes that score lower are ignored.", (0, 1))
+
+
+@dataclass(frozen=True)
+class PipelineConfig(DetectorConfig):
+    model: str = setting("", "Folder of a trained model; empty for the shipped one.", live=False)
     min_score: float = setting(0.5, "Poses less likely than this to be within 30 degrees are dropped.", (0, 1))
     max_objects: int = setting(64, "Most objects in one image; the best-scored boxes are kept.", (1, 256))
     lss_steps: int = setting(5, "Paddings that Linear Scale Search tries for each mesh; 1 turns it off.", (1, 16))
@@ -42,17 +46,6 @@ class TrackerConfig(Settings):
     settle_s: float = setting(0.5, "Longest wait for a new object's front to become clear.", (0, 10))
 
 
-def _parse_size(entry: str) -> tuple[str, tuple[float, ...]]:
-    category, _, numbers = entry.partition("=")
-    try:
-        size = tuple(float(number) for number in numbers.split(","))
-    except ValueError:
-        size = ()
-    if len(size) != 3 or not all(0 < extent < math.inf for extent in size):
-        raise InputError(f"sizes: {entry!r} is not a category and three lengths, such as chair=0.5,0.5,0.9")
-    return category.strip(), size
-
-
 @dataclass(frozen=True)
 class NodeConfig(Settings):
     autostart: bool = setting(True, "Configure and activate at once; false waits for a lifecycle manager.", live=False)
@@ -68,7 +61,9 @@ class NodeConfig(Settings):
 @dataclass(frozen=True)
 class InputConfig(Settings):
     calibration_file: str = setting("", "A calibration to use in place of camera_info.", live=False)
-    rectified: bool = setting(False, "The images are already undistorted, so the matrix P describes them.", live=False)
+    rectified: bool = setting(
+        False, "The images are undistorted already; a topic named image_rect... always is.", live=False
+    )
     use_detections: bool = setting(False, "Take boxes from the detections topic, and load no detector.", live=False)
     label_map: tuple[str, ...] = setting(
         (), "Categories of your detector's labels, such as 56=chair; thing= leaves the class to the matcher."
@@ -106,3 +101,34 @@ class OutputConfig(Settings):
                 f"frame_prefix must start with a letter, digit or _ and go on with those or /.-, "
                 f"not {self.frame_prefix!r}"
             )
+
+
+@dataclass(frozen=True)
+class ReplayConfig(Settings):
+    source: str = setting("", "A photo, a folder of photos, a video or a bag; empty for the demo photo.", live=False)
+    calibration_file: str = setting("", "Needed for photos and videos; overrides a bag's CameraInfo.", live=False)
+    image_topic: str = setting("", "The bag's camera, if it has several.", live=False)
+    depth_topic: str = setting("", "The bag's registered depth; empty for none.", live=False)
+    detections_topic: str = setting("", "The bag's 2D detections; empty for none.", live=False)
+    rate_hz: float = setting(2.0, "Photos a second. Videos and bags keep their own rate.", (0.01, 1000), live=False)
+    speed: float = setting(1.0, "Times faster than recorded.", (0.001, 1000))
+    loop: bool = setting(True, "Start again at the end; false exits.")
+    publish_clock: bool = setting(True, "Publish each image's stamp on /clock.", live=False)
+
+
+NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
+    "perception_node": (NodeConfig, InputConfig, OutputConfig, PipelineConfig, TrackerConfig),
+    "detector_node": (NodeConfig, DetectorConfig),
+    "replay_node": (ReplayConfig,),
+}
+
+
+def _parse_size(entry: str) -> tuple[str, tuple[float, ...]]:
+    category, _, numbers = entry.partition("=")
+    try:
+        size = tuple(float(number) for number in numbers.split(","))
+    except ValueError:
+        size = ()
+    if len(size) != 3 or not all(0 < extent < math.inf for extent in size):
+        raise InputError(f"sizes: {entry!r} is not a category and three lengths, such as chair=0.5,0.5,0.9")
+    return category.strip(), size

@@ -7,7 +7,10 @@ import numpy as np
 from transforms3d.quaternions import mat2quat
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.categories import Category
 from tp2m_ros.errors import InputError
+from tp2m_ros.geometry.camera import Camera
+from tp2m_ros.geometry.transforms import TransformBuffer, TransformError
 from tp2m_ros.io.messages_cdr import Content
 from tp2m_ros.perception.objects import Detection, PerceivedObject
 
@@ -81,10 +84,16 @@ def detection2d_array(header: Content, detections: Sequence[Detection]) -> Conte
     return {"header": header, "detections": contents}
 
 
-def image(header: Content, rgb: Array) -> Content:
-    height, width, channels = rgb.shape
-    layout = {"height": height, "width": width, "encoding": "rgb8", "step": width * channels}
-    return {"header": header, **layout, "data": rgb}
+def camera_info(header: Content, camera: Camera) -> Content:
+    model, coefficients = camera.lens.description
+    matrices = {"k": camera.matrix, "r": np.eye(3), "p": np.column_stack([camera.matrix, np.zeros(3)])}
+    size = {"width": camera.width, "height": camera.height}
+    return {"header": header, **size, "distortion_model": model, "d": coefficients, **matrices}
+
+
+def label_categories(categories: Iterable[Category], label_map: Mapping[str, str | None]) -> dict[str, str | None]:
+    """What `read_detections` needs: the categories' own labels, with the user's over them."""
+    return {**{label: each.name for each in categories for label in (each.name, *each.labels)}, **label_map}
 
 
 def read_detections(message: Any, categories: Mapping[str, str | None]) -> tuple[list[Detection], set[str]]:
@@ -105,3 +114,16 @@ def read_detections(message: Any, categories: Mapping[str, str | None]) -> tuple
         box = (centre.x - half_x, centre.y - half_y, centre.x + half_x, centre.y + half_y)
         detections.append(Detection(categories.get(label), box, score))
     return detections, unknown
+
+
+def add_transforms(buffer: TransformBuffer, transforms: Iterable[Any], static: bool) -> TransformError | None:
+    """Add `TransformStamped` messages. A bad one does not keep the others out: the last one's error is returned."""
+    failure = None
+    for each in transforms:
+        t, q = each.transform.translation, each.transform.rotation
+        stamp_s = None if static else stamp_ns(each.header.stamp) / NANOSECONDS
+        try:
+            buffer.add(each.header.frame_id, each.child_frame_id, (t.x, t.y, t.z), (q.x, q.y, q.z, q.w), stamp_s)
+        except TransformError as error:
+            failure = error
+    return failure

@@ -1,14 +1,12 @@
 """RViz markers. Each object's lie in a namespace of its name, and are deleted one by one, since DELETEALL flickers."""
 
-import colorsys
-import zlib
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.io import messages
+from tp2m_ros.io.colours import colour_of
 from tp2m_ros.io.messages import NamedObjects
 from tp2m_ros.io.messages_cdr import Content
 from tp2m_ros.perception.objects import PerceivedObject
@@ -18,7 +16,6 @@ DELETE = 2
 SHAPE_ID, LABEL_ID = 0, 1
 
 LINE_WIDTH, TEXT_HEIGHT = 0.008, 0.07  # in diagonals of the object's box
-RESEND_SIZE_CHANGE = 0.05
 
 
 class WireframeMarkers:
@@ -36,10 +33,10 @@ class WireframeMarkers:
 
 
 class MeshMarkers:
-    """A mesh rides on its object's TF frame, so it is sent only when it is new, remade or resized."""
+    """A mesh rides on its object's TF frame, so it is sent only when its version changes."""
 
     def __init__(self) -> None:
-        self._shown: dict[str, tuple[int, Array]] = {}
+        self._shown: dict[str, int] = {}
 
     def update(
         self, header: Content, objects: NamedObjects, versions: Mapping[str, int], resend: bool = False
@@ -47,18 +44,11 @@ class MeshMarkers:
         """What changed since the last call, or None if nothing did. `resend` includes the unchanged meshes."""
         meshes = {name: each.mesh for name, each in objects.items() if each.mesh is not None}
         markers = _deletions(header, set(self._shown) - set(meshes), (SHAPE_ID,))
-        self._shown = {name: shown for name, shown in self._shown.items() if name in meshes}
         for name, mesh in meshes.items():
-            if resend or not self._is_shown(name, versions[name], objects[name].size):
+            if resend or self._shown.get(name) != versions[name]:
                 markers.append(_triangles({**header, "frame_id": name}, name, mesh))
-                self._shown[name] = versions[name], objects[name].size
+        self._shown = {name: versions[name] for name in meshes}
         return {"markers": markers} if markers else None
-
-    def _is_shown(self, name: str, version: int, size: Array) -> bool:
-        if name not in self._shown:
-            return False
-        shown_version, shown_size = self._shown[name]
-        return version == shown_version and bool(np.allclose(size, shown_size, rtol=RESEND_SIZE_CHANGE))
 
 
 def _deletions(header: Content, names: Iterable[str], ids: tuple[int, ...]) -> list[Content]:
@@ -103,5 +93,4 @@ def _triangles(header: Content, name: str, mesh: Mesh) -> Content:
 
 
 def _colour(name: str) -> Content:
-    hue = zlib.crc32(name.encode()) / 2**32
-    return {**dict(zip("rgb", colorsys.hsv_to_rgb(hue, 0.6, 1.0), strict=True)), "a": 1.0}
+    return {**{channel: value / 255 for channel, value in zip("rgb", colour_of(name), strict=True)}, "a": 1.0}

@@ -1,0 +1,43 @@
+"""`perception_node` with a stand-in for the networks: one chair, in any image that is not black."""
+
+import os
+import sys
+import time
+from functools import partial
+
+from simulated_world import SimulatedStages, thing
+
+from tp2m_ros.categories import shipped_categories
+from tp2m_ros.config import PipelineConfig
+from tp2m_ros.engines.backends import choose_backend
+from tp2m_ros.nodes.perception import PerceptionNode
+from tp2m_ros.nodes.process import run
+
+
+class StandInPipeline(SimulatedStages):
+    """STAND_IN_FRAME_S and STAND_IN_BUILD_S make it slow."""
+
+    def __init__(self, **settings):
+        super().__init__([thing("chair", 0, 0)], noise=0)
+        self.config = PipelineConfig(**settings)
+        self.backend = "onnxruntime" if self.config.backend == "auto" else choose_backend(self.config.backend)
+        self.categories = shipped_categories()
+
+    def warm_up(self, detector, meshes):
+        time.sleep(float(os.environ.get("STAND_IN_BUILD_S", 0)))
+
+    def detect(self, rgb):
+        return super().detect(rgb) if rgb.any() else []
+
+    def locate(self, frame, detections):
+        time.sleep(float(os.environ.get("STAND_IN_FRAME_S", 0)))
+        found = super().locate(frame, detections[: self.config.max_objects]) if frame.rgb.any() else []
+        return [each for each in found if each.score >= self.config.min_score]
+
+    def reconstruct(self, frame, obj):
+        print("made a mesh", flush=True)
+        return super().reconstruct(frame, obj)
+
+
+if __name__ == "__main__":
+    sys.exit(run(partial(PerceptionNode, StandInPipeline)))

@@ -1,0 +1,86 @@
+"""A node as a process: its log, its signals and its exit status."""
+
+import logging
+import math
+import os
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.logging import get_logger
+from rclpy.signals import SignalHandlerOptions
+
+from tp2m_ros.errors import Tp2mError
+from tp2m_ros.nodes.health import LOG_PERIOD_S
+
+SPIN_S = 0.1
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def run(make_node: Callable[[], Any]) -> int:
+    """Run a node that has `start()`, `finish()` and `exit_status`, until a signal comes or it sets that status."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        # rclpy's own handlers would close the context under the worker's thread.
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        print(f"Cannot read the ROS arguments: {error}", file=sys.stderr)
+        return 1
+    try:
+        node = make_node()
+        _forward_log(node.get_logger())
+        node.start()
+    except Tp2mError as error:
+        get_logger("tp2m_ros").error(f"Cannot start: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return 0
+    _spin(node)
+    status = node.exit_status or 0
+    if not node.finish():
+        os._exit(status)  # Python aborts if it shuts down while a thread is inside an engine's build.
+    node.destroy_node()
+    rclpy.shutdown()
+    return status
+
+
+def _spin(node: Any) -> None:
+    signals: list[int] = []
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda received, _: signals.append(received))
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    while not signals and node.exit_status is None:
+        try:
+            executor.spin_once(SPIN_S)
+        except Exception:  # rclpy raises for text that is not UTF-8, and for a transition that the state forbids.
+            node.get_logger().error(traceback.format_exc(limit=-1), throttle_duration_sec=5)
+    executor.shutdown()
+
+
+class _RosLogHandler(logging.Handler):
+    def __init__(self, logger: Any) -> None:
+        super().__init__()
+        self._logger = logger
+        self._warned_s: dict[tuple[str, int], float] = {}  # by the line that warns, which may do so for every frame
+
+    def emit(self, record: logging.LogRecord) -> None:
+        line, now = (record.pathname, record.lineno), time.monotonic()
+        if record.levelno < logging.WARNING:
+            self._logger.info(record.getMessage())
+        elif now - self._warned_s.get(line, -math.inf) >= LOG_PERIOD_S:
+            self._warned_s[line] = now
+            self._logger.warning(record.getMessage())
+
+
+def _forward_log(ros_logger: Any) -> None:
+    logger = logging.getLogger("tp2m_ros")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(_RosLogHandler(ros_logger))
+    logger.propagate = False
