@@ -12,7 +12,7 @@ _GAMMA = 2.2
 
 
 def uniform(low: float, high: float, *shape: int, device: torch.device) -> Tensor:
-    return torch.empty(shape, device=device).uniform_(low, high)
+    return low + (high - low) * torch.rand(shape, device=device)
 
 
 class Textures:

@@ -16,7 +16,7 @@ from tp2m_ros.synthetic.framing import Framing, frame, within
 from tp2m_ros.synthetic.raster import lookup
 from tp2m_ros.synthetic.scene import Scene, View, tensor
 from tp2m_ros.synthetic.sensor import record
-from tp2m_ros.synthetic.shading import shade
+from tp2m_ros.synthetic.shading import Shader
 from tp2m_ros.synthetic.staging import Stage, Stagehand
 from tp2m_ros.synthetic.surface import outer_surface
 
@@ -59,7 +59,7 @@ class Renderer:
         self.bank = bank
         self.rng = np.random.default_rng(seed)
         self.stagehand = Stagehand(bank, self.rng)
-        self.textures = Textures(textures, bank.device)
+        self.shader = Shader(Textures(textures, bank.device))
 
     @torch.no_grad()
     def render(self, stage: Stage, framing: Framing, enlargement: int = 1) -> Renders:
@@ -75,7 +75,7 @@ class Renderer:
         if empty.any():
             scene = scene.where(~(scene.is_subject & torch.as_tensor(empty, device=device)[scene.images]))
         nearest, nearness = scene.rasterize(view, fine)
-        images = record(shade(scene, view, nearest, nearness, self.textures), size)
+        images = record(self.shader(scene, view, nearest, nearness), size)
         images.masked_fill_(~within(shot.image_xyxy, size)[..., None], OUTSIDE_GREY)
         inside = within(shot.image_xyxy, fine)
         visible = (nearest >= 0) & scene.is_subject[nearest] & inside

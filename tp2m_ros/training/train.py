@@ -92,10 +92,12 @@ def train(config: TrainingConfig, assets: Assets, folder: Path) -> Model:
             config.learning_rate,
         ),
     ]
+    renderer = Renderer(bank, assets.textures, config.seed)
     if config.compile:
+        renderer.shader.compile()
         for course in courses:
             course.lesson.compile()
-    run_courses([course for course in courses if course.seconds], Renderer(bank, assets.textures, config.seed), folder)
+    run_courses([course for course in courses if course.seconds], renderer, folder)
     (folder / _UNFINISHED).unlink()
     return model
 
