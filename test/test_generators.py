@@ -15,6 +15,8 @@ SEEDS = range(40)
 MAX_FACES, MAX_CLUTTER_FACES, MAX_PERSON_FACES = 9000, 2500, 1500
 # PASCAL3D+ names these as seen from behind.
 NAMED_FROM_BEHIND = {"car": ("rearwindow", "back_trunk"), "train": ("tail_",)}
+# The middle of a lampshade's open top.
+IN_THE_AIR = {"shade_top"}
 
 every_category = pytest.mark.parametrize("name", CATEGORIES)
 every_generator = pytest.mark.parametrize("name", [*CATEGORIES, "clutter"])
@@ -76,7 +78,8 @@ def test_a_shape_has_its_categorys_keypoints(name):
 def test_keypoints_lie_near_the_surface(name):
     """A few lie in the air by design, such as the one between twin fins."""
     gaps = [distances_to_surface(s.solid, s.keypoints) / np.linalg.norm(extent(s.solid)) for s in shapes(name)]
-    assert np.median(gaps, axis=0).max() < 0.04
+    on_surface = [keypoint not in IN_THE_AIR for keypoint in CATEGORIES[name].keypoints]
+    assert np.median(gaps, axis=0)[on_surface].max() < 0.04
     assert np.max(gaps) < 0.2
 
 

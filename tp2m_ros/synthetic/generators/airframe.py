@@ -111,7 +111,7 @@ def jet_engine(builder: Builder, front: ArrayLike, length: float, radius: float,
             ([[0.58, -0.72], [0.38, -0.98]], STEEL),
             ([[0.38, -0.98], [0.22, -0.96], [0, -1.12]], SOOT),
         ):
-            builder.lathe(np.multiply(profile, [radius, length]), finish, 12)
+            builder.lathe(np.array(profile) * [radius, length], finish, 12)
 
 
 def propeller(builder: Builder, tip: ArrayLike, radius: float, blades: int, phase: float, spinner: Material) -> None:

@@ -375,6 +375,13 @@ def _fixed_gear(builder: Builder, rng: np.random.Generator, body: Fuselage, nose
             pod(builder, hub + np.array([1.8, 0, 0.3]) * radius, 4.6 * radius, 0.8 * radius, skin)
 
 
+def _floats(builder: Builder, body: Fuselage, skin: Material) -> None:
+    with builder.mirrored():
+        pod(builder, (0.02, 0.15, -0.21), 0.72, 0.042, skin)
+        for aft in (0.18, 0.42):
+            rod(builder, body.at(aft, -50), (-aft, 0.15, -0.2), 0.006, STEEL)
+
+
 def _light_aircraft(builder: Builder, rng: np.random.Generator) -> _Airframe:
     skin = paint(rng, [WHITE] * 6 + [YELLOW, RED, CREAM, BLUE], recolour=0.12)
     trim, high = paint(rng, BOLD, recolour=0.5), rng.random() < 0.55
@@ -405,7 +412,9 @@ def _light_aircraft(builder: Builder, rng: np.random.Generator) -> _Airframe:
         wing.rounding,
     )
     tailplane = _empennage(builder, rng, body, fin, rng.uniform(0.19, 0.24), (one_of(rng, [skin, trim]), skin))
-    if high or rng.random() < 0.8:
+    if high and rng.random() < 0.15:
+        _floats(builder, body, skin)
+    elif high or rng.random() < 0.8:
         _fixed_gear(builder, rng, body, rng.random() < 0.7, skin)
     return _Airframe(rng.uniform(6.8, 10), np.zeros(3), body, wing.tip, tailplane, fin)
 
@@ -429,7 +438,7 @@ def _warbird(builder: Builder, rng: np.random.Generator) -> _Airframe:
     with builder.mirrored():
         wing.build(builder, skin)
         if parked:
-            undercarriage(builder, wing.at(0.25, 0.2), wing.at(0.25, 0.0) - np.array([0, 0, 0.13]), 0.036)
+            undercarriage(builder, wing.at(0.25, 0.2), wing.at(0.25, 0.0) - np.array([0, 0, 0.11]), 0.034)
     fin = _fin(body, 0.16, rng.uniform(0.13, 0.17), 0.6, rng.uniform(12, 24), wing.rounding)
     tailplane = _empennage(builder, rng, body, fin, rng.uniform(0.18, 0.22), (skin, skin))
     return _Airframe(rng.uniform(8.5, 12), np.zeros(3), body, wing.tip, tailplane, fin)

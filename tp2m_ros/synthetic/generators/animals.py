@@ -98,5 +98,5 @@ def bird(builder: Builder, rng: np.random.Generator) -> None:
     )
     with builder.mirrored():
         builder.box(head + np.multiply([0.04, 0.075, 0.02], size), np.full(3, 0.03 * size), SOOT)
-        shank = [[0, 0.06 * size, legs], [-0.03 * size, 0.06 * size, 0.01], [0.1 * size, 0.08 * size, 0]]
+        shank = np.array([[0, 0.06 * size, legs], [-0.03 * size, 0.06 * size, 0.01], [0.1 * size, 0.08 * size, 0]])
         builder.tube(shank, 0.014 * size, horn, sides=4)

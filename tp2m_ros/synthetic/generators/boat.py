@@ -41,7 +41,7 @@ _UP = np.array([0.0, 0.0, 1.0])
 
 def generate(rng: np.random.Generator) -> Shape:
     small = [_rowing_boat] * 3 + [_canoe, _narrowboat] + [_speedboat] * 3 + [_motor_yacht] * 2 + [_sailing_boat] * 5
-    large = [_fishing_boat] * 3 + [_tug, _cargo_ship, _tall_ship] + [_ferry] * 2 + [_passenger_ship] * 3
+    large = [_fishing_boat] * 3 + [_tug, _cargo_ship, _tall_ship, _warship] + [_ferry] * 2 + [_passenger_ship] * 3
     builder = Builder()
     hull = one_of(rng, small + large)(builder, rng)
     crew = _crew(rng, hull) if hull.length < _CREWED_LENGTH_M else None
@@ -88,7 +88,7 @@ def _paint_hull(
 def _outboard(builder: Builder, rng: np.random.Generator, hull: Hull) -> None:
     cowl = paint(rng, [BLACK, BLACK, GREY, WHITE], recolour=0.0)
     builder.blob(hull.centre(0, 1, 0.2) - np.array([0.15, 0, 0]), (0.55, 0.36, 0.45), cowl, 3.5)
-    builder.box((-0.15, 0, hull.freeboard / 2), (0.2, 0.1, hull.freeboard), cowl)
+    builder.box((-0.12, 0, 0.6 * hull.freeboard), (0.26, 0.1, 1.2 * hull.freeboard), cowl)
 
 
 def _thwarts(builder: Builder, hull: Hull, places: Sequence[float], material: Material) -> None:
@@ -146,8 +146,8 @@ def _canoe(builder: Builder, rng: np.random.Generator) -> Hull:
     hull.gunwale(builder, 0.02, SOOT)
     _thwarts(builder, hull, [0.25, 0.7], _timber(rng))
     if rng.random() < 0.5:
-        for deck in ((0, 0.13), (0.5, 1)):
-            hull.span(builder, hull.at(np.linspace(*deck, 7), 1.0), shell)
+        for start, stop in ((0.0, 0.13), (0.5, 1.0)):
+            hull.span(builder, hull.at(np.linspace(start, stop, 7), 1.0), shell)
     return hull
 
 
@@ -544,6 +544,7 @@ def _passenger_ship(builder: Builder, rng: np.random.Generator) -> Hull:
         ((front - 0.012) * length, 0, roof - 0.5 * storey), (0.02 * length, 1.08 * hull.beam, 0.4 * storey), GLASS
     )
     mast(builder, np.array([(front - 0.08) * length, 0, roof]), 0.08 * length, white)
+    _roof_gear(builder, rng, hull, (rear + 0.05, front - 0.06), roof, white)
     size = (0.04, 0.028, 0.08) if liner else (rng.uniform(0.05, 0.09), 0.04, rng.uniform(0.04, 0.06))
     for place in np.linspace(0.3, 0.62, rng.integers(2, 5)) if liner else [rng.uniform(0.22, 0.42)]:
         funnel(
@@ -607,4 +608,33 @@ def _cargo_ship(builder: Builder, rng: np.random.Generator) -> Hull:
                 0.004 * length,
                 boxes[0],
             )
+    return hull
+
+
+def _roof_gear(
+    builder: Builder, rng: np.random.Generator, hull: Hull, extent: tuple[float, float], z: float, material: Material
+) -> None:
+    """Vents, lockers and radomes that break up a flat top."""
+    for _ in range(rng.integers(4, 10)):
+        place = (rng.uniform(*extent) * hull.length, rng.uniform(-0.15, 0.15) * hull.beam, z)
+        builder.box(place, rng.uniform([0.1, 0.1, 0.1], [0.6, 0.4, 0.3]) * hull.beam, material)
+    for _ in range(rng.integers(3)):
+        place = (rng.uniform(*extent) * hull.length, 0, z + 0.13 * hull.beam)
+        builder.blob(place, np.multiply([0.15, 0.15, 0.28], hull.beam), material)
+
+
+def _warship(builder: Builder, rng: np.random.Generator) -> Hull:
+    length = rng.uniform(40, 140)
+    hull = Hull(length, length * rng.uniform(0.11, 0.16), 0.04 * length, rng.uniform(0.5, 0.9), 1.0, 0.75, 0.45)
+    grey, storey = paint(rng, [GREY], recolour=0.03, gloss=0.2), 0.026 * length
+    _paint_hull(builder, rng, hull, [GREY], grey, 0.98)
+    deck = hull.deckhouse(builder, (0.22, 0.7), hull.freeboard, storey, 0.8, 0.1, (grey, grey), 0.04 * length, 0.12)
+    roof = hull.deckhouse(builder, (0.54, 0.68), deck, storey, 0.7, 0.2, (grey, grey), 0.015 * length)
+    _roof_gear(builder, rng, hull, (0.25, 0.55), deck, grey)
+    mast(builder, np.array([0.58 * length, 0, roof]), 0.16 * length, grey)
+    mast(builder, np.array([0.32 * length, 0, deck]), 0.13 * length, grey)
+    funnel(builder, np.array([0.43 * length, 0, deck]), (0.06 * length, 0.04 * length, 0.06 * length), 0.1, [grey] * 2)
+    turret = hull.centre(0.8, 1, 0.01 * length)
+    builder.box(turret, np.multiply([0.04, 0.03, 0.022], length), grey)
+    rod(builder, turret, turret + np.multiply([0.07, 0, 0.018], length), 0.002 * length, grey)
     return hull

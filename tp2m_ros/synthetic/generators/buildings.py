@@ -79,7 +79,7 @@ def pole(builder: Builder, rng: np.random.Generator) -> None:
         paint(rng, [GREY, GREY, BLACK, BROWN], recolour=0.05),
     )
     height = rng.uniform(5, 9) if kind == "telegraph" else rng.uniform(1.8, 3.2)
-    builder.tube([[0, 0, 0], [0, 0, height]], 0.014 * height, metal)
+    builder.tube([[0.0, 0, 0], [0, 0, height]], 0.014 * height, metal)
     face = partial(points, 0.06)
     if kind == "telegraph":
         for z in height - 0.3 - 0.5 * np.arange(rng.integers(1, 4)):

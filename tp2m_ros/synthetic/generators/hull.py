@@ -136,7 +136,9 @@ class Hull:
         half = width * float(self.at(np.array(extent) + np.array([0.05, -0.05]), 1.0)[:, 1].min())
         rounding = min(half * (0.12 + 0.4 * rake), 0.25 * (front - rear))
         setback = min(rake * height, 0.4 * (front - rear))
-        levels = [[z - 0.3 * self.freeboard, rear, front, half], [z, rear, front, half]]
+        # The lowest storey reaches down to a sunken deck; on the others that would hide the windows beneath.
+        skirt = 0.3 * self.freeboard if z <= self.freeboard else 0.1 * height
+        levels = [[z - skirt, rear, front, half], [z, rear, front, half]]
         cabin = Cabin(
             np.array([*levels, [z + height, rear + 0.1 * setback, front - setback, half * (1 - 0.08 * rake)]]),
             (0.0, rounding),

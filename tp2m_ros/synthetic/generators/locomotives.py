@@ -78,6 +78,7 @@ def hood_unit(builder: Builder, rng: np.random.Generator, livery: Livery) -> Veh
         builder,
         [-0.6, 0.6, deck + 0.2, nose_top - 0.6] if shunter else lettering(rng, -0.5, 0.6, deck + 0.3, deck + 0.8, 2),
         GRIME if shunter else letters,
+        lift=0.12,
     )
     disc(builder, partial(nose.end, lift=0.08), (0, nose_top - 0.35), (0.16, 0.14), LAMP)
     hood = nose if shunter else _housing(0.9, cab_rear, 0.66 * half, deck, top, 0.02)

@@ -1,7 +1,6 @@
 """Trees, bushes and potted plants, standing on z = 0."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
@@ -28,13 +27,13 @@ def _scatter(builder: Builder, rng: np.random.Generator, centres: Array, size: f
     builder.add(corners.reshape(-1, 3), np.arange(3 * len(centres)).reshape(-1, 3), material)
 
 
-def _foliage(builder: Builder, rng: np.random.Generator, clumps: Array, radius: ArrayLike, leaves: int) -> None:
+def _foliage(builder: Builder, rng: np.random.Generator, clumps: Array, radius: float, leaves: int) -> None:
     """Leaves of three shades in shells round the clumps' centres."""
     for _ in range(3):
         directions = rng.normal(size=(leaves // 3, 3))
         directions *= rng.uniform(0.5, 1, (leaves // 3, 1)) / np.linalg.norm(directions, axis=1, keepdims=True)
         centres = rng.choice(clumps, leaves // 3) + directions * radius
-        _scatter(builder, rng, centres, 0.16 * float(np.mean(radius)), _leaf(rng))
+        _scatter(builder, rng, centres, 0.16 * radius, _leaf(rng))
 
 
 def _fronds(builder: Builder, rng: np.random.Generator, foot: Array, length: float, count: int) -> None:
@@ -85,7 +84,7 @@ def potted_plant(builder: Builder, rng: np.random.Generator) -> None:
     radius = rng.uniform(0.07, 0.25)
     height = radius * rng.uniform(1.2, 2.2)
     pot = paint(rng, [_TERRACOTTA, _TERRACOTTA, WHITE, BLACK, BROWN], recolour=0.3, texture=0.2)
-    profile = [[0, 0], [rng.uniform(0.55, 0.9), 0], [0.95, 0.85], [1.05, 0.86], [1.05, 1], [0.9, 1], [0.9, 0.9]]
+    profile = [[0.0, 0], [rng.uniform(0.55, 0.9), 0], [0.95, 0.85], [1.05, 0.86], [1.05, 1], [0.9, 1], [0.9, 0.9]]
     builder.lathe(np.multiply(profile, [radius, height]), pot, 12, one_of(rng, [2, 2, 8]))
     builder.lathe([[0.92 * radius, 0.9 * height], [0, 0.9 * height]], _bark(rng), 12)
     soil = np.array([0, 0, 0.9 * height])

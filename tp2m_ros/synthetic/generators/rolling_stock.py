@@ -19,7 +19,6 @@ from tp2m_ros.synthetic.generators.skins import (
     MAROON,
     RED,
     SOOT,
-    STEEL,
     WHITE,
     YELLOW,
     Cabin,
@@ -87,7 +86,7 @@ def wheel(builder: Builder, x: float, radius: float, material: Material, spokes:
     with builder.placed((x, HALF_GAUGE, radius), (-np.pi / 2, 0, 0)):
         builder.lathe(
             [[radius, -0.08], [radius, 0.08], [0.84 * radius, 0.08]],
-            STEEL if spokes else material,
+            GRIME,
             14 if spokes else 10,
         )
         builder.lathe([[radius, 0.0], [0, 0.0]], SOOT, 10)
@@ -105,7 +104,7 @@ def bogies(builder: Builder, rng: np.random.Generator, length: float, floor: flo
             for x in centre + np.linspace(-0.55, 0.55, axles) * axles:
                 wheel(builder, x, radius, GRIME)
                 builder.box((x, 1.05, radius + 0.1), (0.32, 0.25, 0.5), GRIME)
-    builder.box((length / 2, 0, floor), (length + 0.6, 1.2, 0.3), SOOT)
+    builder.box((length / 2, 0, floor), (length - 2 * inset, 1.2, 0.3), SOOT)
     for x0, x1, _, _ in row(2 * inset, length - 2 * inset, 0, 0, int(rng.integers(1, 4)), 0.85):
         builder.box(((x0 + x1) / 2, 0, 0.15 + floor / 2), (x1 - x0, 2.2, floor - 0.25), GRIME)
 
@@ -199,7 +198,7 @@ def _driving_end(builder: Builder, rng: np.random.Generator, cabin: Cabin, liver
     tip = cabin.end(0.0, floor, facing=facing)
     with builder.placed((tip[0], 0, 0), (0, 0, np.pi * (facing < 0))):
         rounding = cabin.rounding[facing > 0]
-        builder.box((-0.5 - rounding / 2, 0, floor / 2 + 0.12), (0.5, 1.6 * livery.half_width, floor - 0.15), GRIME)
+        builder.box((-0.5 - 0.7 * rounding, 0, floor / 2 + 0.12), (0.5, 1.6 * livery.half_width, floor - 0.15), GRIME)
         if rounding < 0.7 and floor > 0.7:
             buffer_beam(builder, -0.05, 0.8 * livery.half_width, one_of(rng, [GRIME, GRIME, red]), rng.random() < 0.6)
 
@@ -274,6 +273,7 @@ def wagon(builder: Builder, rng: np.random.Generator, half_width: float, length:
     finish = paint(rng, [BROWN, MAROON, GREY, BLACK, BLUE, WHITE], recolour=0.3, texture=0.3, gloss=0.2)
     bogies(builder, rng, length, 0.95)
     builder.box((length / 2, 0, 1.1), (length, 2 * half_width, 0.22), GRIME)
+    builder.box((length / 2, 0, 0.95), (length + 0.7, 0.3, 0.25), GRIME)
     if kind == "tank":
         builder.tube(
             [[x, 0, 2.5] for x in (0, 0.5, length - 0.5, length)], np.multiply([0.5, 1, 1, 0.5], half_width), finish, 14

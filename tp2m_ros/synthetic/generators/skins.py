@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -111,7 +112,7 @@ class Cabin:
         *tips, half_width = self.level(z)
         which = int(facing > 0)
         setback = self.rounding[which] * (1 - np.sqrt(1 - 0.9 * np.square(across))) / (1 - np.sqrt(0.1))
-        return points(tips[which] + facing * (lift - setback), across * (half_width + lift / 2), z)
+        return points(tips[which] + facing * (lift - setback), np.multiply(across, half_width + lift / 2), z)
 
     def heights(self, low: float, high: float) -> Array:
         """The levels between two heights, with those two."""
@@ -131,9 +132,13 @@ class Cabin:
         builder.polygon(rings[-1], material)
 
     def on_sides(self, builder: Builder, rectangles: ArrayLike, material: Material, lift: float = 0.03) -> None:
-        """Rectangles (x0, x1, z0, z1) on both sides."""
+        """Rectangles (x0, x1, z0, z1) on both sides, cut at each level so that they follow the wall."""
+        whole = np.reshape(rectangles, (-1, 4))
+        pieces = np.vstack(
+            [np.hstack([whole[:, :2], whole[:, 2:].clip(low, high)]) for low, high in pairwise(self.levels[:, 0])]
+        )
         with builder.mirrored():
-            patches(builder, partial(self.side, lift=lift), rectangles, material)
+            patches(builder, partial(self.side, lift=lift), pieces[pieces[:, 3] > pieces[:, 2]], material)
 
     def on_end(
         self, builder: Builder, rectangles: ArrayLike, material: Material, lift: float = 0.04, facing: int = 1

@@ -37,13 +37,13 @@ def generate(rng: np.random.Generator) -> Shape:
 
 
 def _keypoints(vehicles: Sequence[Vehicle]) -> Array:
-    """The middle sections are the first two couplings, or thirds of a lone vehicle."""
+    """The middle sections are the first two couplings, both sides of an only one, or thirds of a lone vehicle."""
     first = vehicles[0]
     if len(vehicles) == 1:
         thirds = [first.front[1, 0] + share * (first.rear[1, 0] - first.front[1, 0]) for share in (1 / 3, 2 / 3)]
         middle = [np.column_stack([[x, x], _inner(first.front, first.rear)]) for x in thirds]
     else:
-        middle = [first.rear, vehicles[1].rear if len(vehicles) > 2 else vehicles[1].front]
+        middle = [first.rear, vehicles[:3][-1].front]
     sections = [first.front, *middle, vehicles[-1].rear]
     return np.array([first.crown, *(p for top, low in sections for p in (top * _MIRROR, top, low, low * _MIRROR))])
 
