@@ -117,7 +117,7 @@ def jet_engine(builder: Builder, front: ArrayLike, length: float, radius: float,
 def propeller(builder: Builder, tip: ArrayLike, radius: float, blades: int, phase: float, spinner: Material) -> None:
     """`tip` is the point of the spinner. A running propeller is all but invisible, so `blades` may be 0."""
     with builder.placed(tip, _ALONG_X):
-        builder.lathe(np.multiply([[0, 0], [0.1, -0.1], [0.17, -0.26], [0.18, -0.42]], radius), spinner, 8)
+        builder.lathe(np.array([[0, 0], [0.1, -0.1], [0.17, -0.26], [0.18, -0.42]]) * radius, spinner, 8)
     blade = np.array([[-0.25, -0.03, 0], [-0.21, -0.07, 0.5], [-0.25, -0.03, 1], [-0.26, 0.03, 1], [-0.3, 0.07, 0.5]])
     for index in range(blades):
         with builder.placed(tip, (phase + 2 * np.pi * index / blades, 0, 0)):

@@ -91,7 +91,7 @@ def bird(builder: Builder, rng: np.random.Generator) -> None:
         with builder.mirrored():
             builder.blob((-0.12 * size, 0.16 * size, 0.04 * size), np.multiply([0.7, 0.1, 0.24], size), wings)
     head = np.array([0.28 * size, 0, legs + 0.2 * size + neck])
-    builder.tube([[0.16 * size, 0, legs + 0.08 * size], head], [0.11 * size, 0.06 * size], feathers)
+    builder.tube(np.array([[0.16 * size, 0, legs + 0.08 * size], head]), [0.11 * size, 0.06 * size], feathers)
     builder.blob(head, np.multiply([0.23, 0.18, 0.19], size), one_of(rng, [feathers, wings]))
     builder.tube(
         [head, head + np.array([rng.uniform(0.2, 0.35) * size, 0, -0.03 * size])], [0.05 * size, 0.003], horn, 5
