@@ -1,6 +1,6 @@
 # One entry for each category.
 #
-# size_m       typical extent along x (front), y (left) and z (up)
+# size_m       typical extent along x (front), y (left) and z (up), mirrors included
 # size_spread  standard deviation of the logarithm of each extent
 # on_floor     whether the ground plane may give its scale
 # labels       what detectors call it, besides its own name
@@ -48,7 +48,7 @@ categories:
     keypoints: [mouth, body, body_left, body_right, bottom, bottom_left, bottom_right]
     edges: [[0, 1, 4], [0, 2, 5, 4, 6, 3, 0], [2, 1, 3]]
   bus:
-    size_m: [11.5, 2.6, 3.3]
+    size_m: [11.2, 3.0, 3.25]
     size_spread: [0.2, 0.07, 0.15]
     on_floor: true
     labels: []
@@ -65,7 +65,7 @@ categories:
       back_top_left, back_top_right, back_bottom_right, back_bottom_left]
     edges: &box_edges [[0, 1, 2, 3, 0], [4, 5, 6, 7, 4], [0, 4], [1, 5], [2, 6], [3, 7]]
   car:
-    size_m: [4.3, 1.85, 1.52]
+    size_m: [4.3, 1.98, 1.52]
     size_spread: [0.11, 0.08, 0.1]
     on_floor: true
     labels: []
