@@ -12,8 +12,8 @@ import math
 from collections import deque
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.rotations import rigid
@@ -169,7 +169,7 @@ class PoseFilter:
         """
         observation, noise = _SEEN_POSE, _view_covariance(view, self.position)
         self._view_noise = noise
-        measured = np.concatenate([_position(view), Rotation.from_matrix(rotation @ self.rotation.T).as_rotvec()])
+        measured = np.concatenate([_position(view), _turn_between(self.rotation, rotation)])
         residual = measured - observation @ self._state
         shifted, turned = _outliers(residual, observation @ self._covariance @ observation.T + noise)
         if trusted and self._shifted.persists(shifted, self._age_s) | self._turned.persists(turned, self._age_s):
@@ -205,7 +205,7 @@ class PoseFilter:
         self._state[_POSITION_BIAS] = swing[_POSITION_BIAS] @ self._state
 
     def _fold_turn(self) -> None:
-        self.rotation = Rotation.from_rotvec(self._state[_TURN]).as_matrix() @ self.rotation
+        self.rotation = cv2.Rodrigues(self._state[_TURN])[0] @ self.rotation
         self._state[_TURN] = 0
 
     def _update_scale(self, view: PerceivedObject) -> None:
@@ -265,7 +265,7 @@ class PoseFilter:
 
     def _stop_if_rested(self) -> None:
         shift = self.position - self._rest_pose[:3, 3] / self.diagonal_m
-        turn = Rotation.from_matrix(self.rotation @ self._rest_pose[:3, :3].T).as_rotvec()
+        turn = _turn_between(self._rest_pose[:3, :3], self.rotation)
         if any(_outliers(np.concatenate([shift, turn]), self._view_noise)):
             self._rest_pose, self._rest_since_s = self.camera_from_object, self._age_s
         elif self._age_s - self._rest_since_s >= _REST_S:
@@ -318,6 +318,11 @@ def _outliers(residual: Array, covariance: Array) -> tuple[bool, ...]:
         bool(residual[part] @ np.linalg.solve(covariance[part, part], residual[part]) > _OUTLIER)
         for part in (_POSITION, _TURN)
     )
+
+
+def _turn_between(start: Array, end: Array) -> Array:
+    """(3,) rotation vector. OpenCV converts one rotation many times faster than SciPy."""
+    return np.asarray(cv2.Rodrigues(end @ start.T)[0].ravel())
 
 
 def _swing(start: Array, end: Array) -> Array:
