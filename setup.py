@@ -33,7 +33,7 @@ setup(
         "numba",
         "numpy>=1.21",
         "onnx",
-        "onnxruntime",
+        "onnxruntime>=1.17",
         "onnxscript",
         # JetPack's own OpenCV is unknown to pip, and this one would hide it.
         "opencv-python-headless; 'tegra' not in platform_release",
@@ -53,6 +53,7 @@ setup(
     extras_require={
         "train": ["fast-simplification>=0.2", "matplotlib", "pillow>=9.1"],
         "rtx": ["tensorrt-rtx; platform_machine == 'x86_64'"],
+        "openvino": ["openvino"],
         "test": ["hypothesis", "pytest", "scikit-image"],
         "lint": ["import-linter", "mypy", "ruff", "types-PyYAML"],
     },

@@ -25,7 +25,7 @@
     frame_prefix: "auto"
     # Where the save_meshes service makes a folder for each call.
     save_folder: "~/tp2m_scenes"
-    # What runs the networks; auto takes the fastest installed. Allowed: auto, tensorrt, cuda, onnxruntime, torch.
+    # What runs the networks; auto takes the fastest installed. Allowed: auto, tensorrt, cuda, openvino, onnxruntime, torch.
     backend: "auto"
     # Hub id or folder of the 2D detector.
     detector: "facebook/detr-resnet-50"

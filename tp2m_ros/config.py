@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tp2m_ros.errors import InputError
 from tp2m_ros.settings import Settings, setting
 
-BACKENDS = ("auto", "tensorrt", "cuda", "onnxruntime", "torch")
+BACKENDS = ("auto", "tensorrt", "cuda", "openvino", "onnxruntime", "torch")
 
 
 @dataclass(frozen=True)

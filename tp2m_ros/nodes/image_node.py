@@ -15,7 +15,7 @@ from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackRet
 from sensor_msgs.msg import CompressedImage, Image
 
 from tp2m_ros.config import NODE_SETTINGS, NodeConfig
-from tp2m_ros.engines.backends import BACKENDS, GPU_BACKENDS
+from tp2m_ros.engines.backends import BACKENDS, GPU_BACKENDS, why_unusable
 from tp2m_ros.engines.driver import driver_version
 from tp2m_ros.errors import BackendError, Tp2mError
 from tp2m_ros.nodes.health import Health
@@ -270,7 +270,7 @@ def _why_slower(backend: str) -> str | None:
         driver_version()
         fastest = BACKENDS[0]
     except BackendError:
-        fastest = next(name for name in BACKENDS if name not in GPU_BACKENDS)
+        fastest = next(name for name in BACKENDS if name not in GPU_BACKENDS and not why_unusable(name))
     if BACKENDS.index(backend) <= BACKENDS.index(fastest):
         return None
     return f"Running on {backend}, though this machine could run the faster {fastest}. Run `tp2m doctor`."

@@ -8,7 +8,6 @@ from typing import Any
 
 from cv_bridge import CvBridge
 from rclpy.clock import Clock, ClockType
-from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.time import Time
@@ -35,7 +34,7 @@ DEMO = DATA / "demo"
 TICK_S = 0.005
 MAX_GAP_PERIODS = 50  # a longer gap in a recording is a jump of its clock, and is not waited out
 DISCOVERY_S = 1.0
-FLUSH_S = 2.0
+LINGER_S = 2.0  # subscribers lose what they have not yet taken from a publisher that ends
 
 
 class ReplayNode(Node):
@@ -68,9 +67,6 @@ class ReplayNode(Node):
         self.create_timer(TICK_S, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def finish(self) -> bool:
-        """The last image is still on its way when the recording ends."""
-        if self.exit_status == 0:
-            self._out["image"].wait_for_all_acked(Duration(seconds=FLUSH_S))
         return True
 
     def _laps(self) -> Iterator[Shot]:
@@ -96,7 +92,8 @@ class ReplayNode(Node):
             if config.loop or self._out["image"].get_subscription_count():
                 self._due_s = now + (0 if config.loop else DISCOVERY_S)
         elif self._next is None:
-            self.exit_status = self.exit_status or 0
+            if now >= self._due_s + LINGER_S:
+                self.exit_status = 0
         elif now >= self._due_s:
             shot, self._next = self._next, None
             self._publish(shot)
