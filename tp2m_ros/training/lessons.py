@@ -1,13 +1,16 @@
 """One training step's worth of renders and losses, for each network."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
 import torch
 from scipy.spatial.transform import Rotation
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, one_hot
 
+from tp2m_ros.networks.backbone import Backbone
 from tp2m_ros.networks.keypoints import KeypointNetwork
 from tp2m_ros.networks.mesh import Deformation, MeshNetwork
 from tp2m_ros.synthetic.framing import Framing
@@ -22,6 +25,16 @@ _HINTED, _WRONGLY_HINTED = 0.55, 0.04
 _FINE_SHARE = 0.25
 
 
+@dataclass(frozen=True)
+class Exercise:
+    """A batch of renders with the frozen backbone's maps. Making one costs more than learning from it."""
+
+    truth: Renders
+    maps: list[Tensor]
+    surface: tuple[Tensor, ...] = ()
+    """For the mesh network: true points and their normals."""
+
+
 class Lesson(Protocol):
     @property
     def head(self) -> nn.Module:
@@ -30,69 +43,91 @@ class Lesson(Protocol):
     def compile(self) -> None:
         """Trades a slow first step for faster ones."""
 
-    def losses(self, renderer: Renderer, batch: int) -> dict[str, Tensor]:
-        """Weighted terms on a fresh batch, to be summed."""
+    def exercise(self, renderer: Renderer, batch: int) -> Exercise: ...
+
+    def losses(self, exercise: Exercise, rng: np.random.Generator) -> dict[str, Tensor]:
+        """Weighted terms, to be summed. Hints and noise are drawn afresh at each use of an exercise."""
 
 
 def _mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda")
 
 
+def _maps(backbone: Backbone, truth: Renders) -> list[Tensor]:
+    with _mixed_precision(truth.images.device):
+        return [each.bfloat16() for each in backbone(truth.images)]
+
+
+def _widened(maps: Sequence[Tensor]) -> list[Tensor]:
+    """Exercises keep their maps in 16 bits, which only a GPU computes with."""
+    return [each if each.is_cuda else each.float() for each in maps]
+
+
 @dataclass(frozen=True)
 class KeypointLesson:
     network: KeypointNetwork
-
-    def compile(self) -> None:
-        for module in (self.network.backbone, self.network.head):
-            module.compile(dynamic=False)
 
     @property
     def head(self) -> nn.Module:
         return self.network.head
 
-    def losses(self, renderer: Renderer, batch: int) -> dict[str, Tensor]:
-        stagehand, categories = renderer.stagehand, len(renderer.bank.categories)
+    def compile(self) -> None:
+        for module in (self.network.backbone, self.network.head):
+            module.compile(dynamic=False)
+
+    def exercise(self, renderer: Renderer, batch: int) -> Exercise:
+        stagehand = renderer.stagehand
         truth = renderer.render(stagehand.stage(stagehand.subjects(batch, clutter=True)), _KEYPOINT_FRAMING)
+        return Exercise(truth, _maps(self.network.backbone, truth))
+
+    def losses(self, exercise: Exercise, rng: np.random.Generator) -> dict[str, Tensor]:
+        truth, categories = exercise.truth, self.network.head.hint.in_features
         # A detector is sometimes wrong, and sometimes names a thing of no known category.
-        hinted, wrong = torch.rand(2, batch, device=truth.category.device)
+        hinted, wrong = torch.rand(2, len(truth.images), device=truth.images.device)
         wrong = (wrong < _WRONGLY_HINTED) | (truth.category == categories)
         named = torch.where(wrong, torch.randint_like(truth.category, categories), truth.category)
         hint = one_hot(named, categories).float() * (hinted < _HINTED)[:, None]
         with _mixed_precision(hint.device):
-            output = self.network.head(self.network.backbone(truth.images), truth.images, truth.half_box, hint)
+            output = self.head(_widened(exercise.maps), truth.images, truth.half_box, hint)
         return keypoint_losses(output, truth)
 
 
 class MeshLesson:
-    def __init__(self, network: MeshNetwork, weights: MeshWeights) -> None:
-        self.network = network
+    def __init__(self, network: MeshNetwork, categories: int, weights: MeshWeights) -> None:
+        self.network, self._categories = network, categories
         self._levels = [stage.spec.level for stage in network.modules() if isinstance(stage, Deformation)]
         self._stage_losses = {level: StageLoss(level, weights).to(network.head.sphere.device) for level in self._levels}
         self._distances = distances
+
+    @property
+    def head(self) -> nn.Module:
+        return self.network.head
 
     def compile(self) -> None:
         for module in (self.network.backbone, self.network.head, *self._stage_losses.values()):
             module.compile(dynamic=False)
         self._distances = torch.compile(distances, dynamic=False)
 
-    @property
-    def head(self) -> nn.Module:
-        return self.network.head
+    def exercise(self, renderer: Renderer, batch: int) -> Exercise:
+        stagehand = renderer.stagehand
+        truth = renderer.render(stagehand.stage(stagehand.subjects(batch, clutter=False), crowded=0.5), _MESH_FRAMING)
+        return Exercise(truth, _maps(self.network.backbone, truth), truth.surface(TRUTH_POINTS))
 
-    def losses(self, renderer: Renderer, batch: int) -> dict[str, Tensor]:
-        stagehand, head = renderer.stagehand, self.network.head
-        stage = stagehand.stage(stagehand.subjects(batch, clutter=False), crowded=0.5)
-        truth = renderer.render(stage, _MESH_FRAMING)
-        points, normals = truth.surface(TRUTH_POINTS)
-        projection, extents = _misjudged(truth, renderer)
-        category = one_hot(truth.category, len(renderer.bank.categories)).float()
-        with _mixed_precision(category.device):
-            maps = self.network.backbone(truth.images)
-            output = head(maps, truth.images, projection, extents, category, max(1, round(batch * _FINE_SHARE)))
+    def losses(self, exercise: Exercise, rng: np.random.Generator) -> dict[str, Tensor]:
+        truth, count = exercise.truth, len(exercise.truth.images)
+        category = one_hot(truth.category, self._categories).float()
+        # Only the first few samples reach the fine stages, so each use starts at another one.
+        shift = int(rng.integers(count))
+        everything = (truth.images, *_misjudged(truth, rng), category, truth.whole, *exercise.surface, *exercise.maps)
+        images, projection, extents, category, whole, points, normals, *maps = (t.roll(shift, 0) for t in everything)
+        with _mixed_precision(images.device):
+            output = self.head(
+                _widened(maps), images, projection, extents, category, max(1, round(count * _FINE_SHARE))
+            )
 
         finest = output.stages[-1].detach()
         losses = {
-            "silhouette": 0.1 * binary_cross_entropy_with_logits(output.silhouette, truth.whole),
+            "silhouette": 0.1 * binary_cross_entropy_with_logits(output.silhouette, whole),
             "gaps": 0.1 * (output.gaps - self._distances(finest, points[: len(finest)])).abs().mean(),
         }
         for index, (vertices, level) in enumerate(zip(output.stages, self._levels, strict=True)):
@@ -105,9 +140,9 @@ class MeshLesson:
         return losses
 
 
-def _misjudged(truth: Renders, renderer: Renderer) -> tuple[Tensor, Tensor]:
+def _misjudged(truth: Renders, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
     """The (B, 3, 4) projection and (B, 3) extents, with errors like the matcher's."""
-    rng, view, count = renderer.rng, truth.view, len(truth.images)
+    view, count = truth.view, len(truth.images)
     doubt = rng.lognormal(-0.2, 0.5, (count, 1))
 
     def noise(*deviations: float) -> Tensor:

@@ -1,7 +1,7 @@
 """Trains by the clock, and resumes where a killed run stopped."""
 
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,11 +15,14 @@ from tqdm import tqdm
 from tp2m_ros.errors import Tp2mError
 from tp2m_ros.files import write_whole
 from tp2m_ros.synthetic.renderer import Renderer
-from tp2m_ros.training.lessons import Lesson
+from tp2m_ros.training.lessons import Exercise, Lesson
 
 CHECKPOINT = "checkpoint.pt"
 _SAVE_EVERY_S = 45.0
 _LONGEST_STEP_S = 10.0
+# About 1.2 MB each.
+_KEPT_RENDERS = 4000
+_FEWEST_KEPT = 8
 _WARM_UP_STEPS = 60
 _STEADY_SHARE = 0.3
 
@@ -33,11 +36,14 @@ class Course:
     seconds: float
     batch: int
     learning_rate: float
+    reuse: int
+    """How many steps learn from each exercise, on average."""
     spent_s: float = 0.0
     steps: int = 0
     _recent: dict[str, list[Tensor]] = field(default_factory=lambda: defaultdict(list))
 
     def __post_init__(self) -> None:
+        self._exercises: deque[Exercise] = deque(maxlen=max(_FEWEST_KEPT, _KEPT_RENDERS // self.batch))
         self._optimisers = _optimisers(self.lesson.head.train())
 
     @property
@@ -47,7 +53,11 @@ class Course:
     def step(self, renderer: Renderer) -> None:
         started = time.monotonic()
         schedule = min((self.steps + 1) / _WARM_UP_STEPS, (1 - self.progress) / (1 - _STEADY_SHARE), 1)
-        losses = self.lesson.losses(renderer, self.batch)
+        if self.steps % self.reuse == 0 or len(self._exercises) < _FEWEST_KEPT:
+            self._exercises.append(exercise := self.lesson.exercise(renderer, self.batch))
+        else:
+            exercise = self._exercises[renderer.rng.integers(len(self._exercises))]
+        losses = self.lesson.losses(exercise, renderer.rng)
         torch.stack(list(losses.values())).sum().backward()
         parameters = list(self.lesson.head.parameters())
         for gradient in (parameter.grad for parameter in parameters if parameter.grad is not None):

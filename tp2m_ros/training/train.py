@@ -1,8 +1,10 @@
 """From nothing to a model folder: gather shapes, fit the wireframes, train both heads."""
 
 import json
+import math
 import shutil
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -26,6 +28,7 @@ from tp2m_ros.training.mesh_loss import MeshWeights
 
 # Holds the settings while a run is under way, and so tells an unfinished folder from a model.
 _UNFINISHED = "unfinished.json"
+_MESH_BATCH_SHARE = 0.6
 _SEEDS_PER_RUN = 200_000
 
 
@@ -76,28 +79,18 @@ def train(config: TrainingConfig, assets: Assets, folder: Path) -> Model:
         draft.write_text(model.manifest())
 
     batch = config.batch or (160 if on_gpu else 16)
+    course = partial(Course, learning_rate=config.learning_rate, reuse=config.reuse or (3 if on_gpu else 8))
+    mesh_lesson = MeshLesson(mesh.to(device), len(names), MeshWeights())
     courses = [
-        Course(
-            KEYPOINT_WEIGHTS,
-            KeypointLesson(keypoints.to(device)),
-            60 * config.keypoint_minutes,
-            batch,
-            config.learning_rate,
-        ),
-        Course(
-            MESH_WEIGHTS,
-            MeshLesson(mesh.to(device), MeshWeights()),
-            60 * config.mesh_minutes,
-            batch * 3 // 5 + 1,
-            config.learning_rate,
-        ),
+        course(KEYPOINT_WEIGHTS, KeypointLesson(keypoints.to(device)), 60 * config.keypoint_minutes, batch),
+        course(MESH_WEIGHTS, mesh_lesson, 60 * config.mesh_minutes, math.ceil(batch * _MESH_BATCH_SHARE)),
     ]
     renderer = Renderer(bank, assets.textures, config.seed)
     if config.compile:
         renderer.shader.compile()
-        for course in courses:
-            course.lesson.compile()
-    run_courses([course for course in courses if course.seconds], renderer, folder)
+        for each in courses:
+            each.lesson.compile()
+    run_courses([each for each in courses if each.seconds], renderer, folder)
     (folder / _UNFINISHED).unlink()
     return model
 
