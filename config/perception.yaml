@@ -1,5 +1,5 @@
 # Every parameter at its default. Copy this file, and launch with params_file:=YOUR_COPY.
-/**/perception_node:
+/**:
   ros__parameters:
     # Configure and activate at once; false waits for a lifecycle manager.
     autostart: true

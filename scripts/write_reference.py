@@ -18,7 +18,7 @@ def parameter_file() -> str:
     launch = ElementTree.parse(ROOT / "launch" / "camera.launch.xml")
     arguments = {each.get("name") for each in launch.iter("param")}
     lines = ["# Every parameter at its default. Copy this file, and launch with params_file:=YOUR_COPY."]
-    lines += ["/**/perception_node:", "  ros__parameters:"]
+    lines += ["/**:", "  ros__parameters:"]
     for each in _declared("perception_node"):
         allowed = f" Allowed: {_allowed(each)}." if _allowed(each) else ""
         entry = f"{each.name}: {_default(each)}"
