@@ -104,7 +104,6 @@ models:
     Blend Swap CC-BY#leaf_chair: {held_out: true}
     Blend Swap CC-BY#armchair1: {}
     Blend Swap CC-BY#fotel: {}
-    Blend Swap CC-BY#classSeat: {}
     Blend Swap CC-BY#foldingChair: {held_out: true}
     Blend Swap CC-BY#plaidChair: {}
     Blend Swap CC-BY#armChair2: {}
@@ -128,18 +127,16 @@ models:
     Scopia#armchair2: {held_out: true}
     Scopia#bar_chair: {}
     Scopia#kids_desk_chair: {held_out: true}
-    Scopia#kitchen_stool: {}
     Scopia#modern_armchair: {}
     Scopia#plastic_chair: {}
     Scopia#white_kitchen_chair: {}
     Scopia#children_chair: {}
     Scopia#rattanArmchair: {}
-    Scopia#baby_high_chair: {}
   display:
     Blend Swap CC-0#led_tv: {}
     Kator Legaz#apple-imac-1998: {held_out: true}
     Scopia#tv: {}
-    Scopia#wall-flat-tv: {}
+    Scopia#wall-flat-tv: {without: [black-hooks]}
     Scopia#apple_pc: {without: [base_teclado, base_teclado_mapa_letras_teclado.jp, teclas]}
   lamp:
     Blend Swap CC-0#desklamp: {symmetry: ROUND, held_out: true}
@@ -150,7 +147,6 @@ models:
     Scopia#little_lamp1: {symmetry: ROUND}
     Scopia#little_lamp2: {symmetry: ROUND}
     Scopia#little_lamp3: {symmetry: ROUND}
-    Scopia#table_lamp: {symmetry: ROUND}
     Scopia#livingroom_lamp1: {symmetry: ROUND}
     Scopia#living_lamp: {symmetry: ROUND, held_out: true}
   loudspeaker:
@@ -223,7 +219,6 @@ models:
   telephone:
     Blend Swap CC-0#iphone: {rpy_deg: [0, 90, 0]}
     Blend Swap CC-BY#mobile: {rpy_deg: [0, 90, 0]}
-    Blend Swap CC-BY#wirelessOfficePhone3: {}
     Scopia#phone: {}
 
 # Things of no known category, by the catalogue's part of the id.

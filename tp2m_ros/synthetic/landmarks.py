@@ -19,15 +19,18 @@ from tp2m_ros.synthetic.shape import Shape, Solid, Symmetry
 
 _VIEW_SIZE = 64
 _POINTS = 2000
-_CANDIDATES = 12
+_CANDIDATES = 16
 _VOTERS = 5
 _FIELD_SIZE = 16
 _REACHES = (0.25, 0.2, 0.15, 0.12, 0.1, 0.08, 0.06, 0.06)
 """How far each round of bending spreads a point's pull, in cube sides."""
 _SLIDING_WEIGHT = 0.3
+_TRUSTED_PULL = 0.8
 _BENDING_COST = 0.25
 _SIDE_SPACING = 0.5
 _ON_SURFACE = 0.04
+_ON_FLOOR = 0.01
+_FOOT_STRETCH = 4
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ class Labeller:
 def _carried(example: Shape, scan: _Scan, target: _Scan) -> tuple[float, Array]:
     """Bends the example onto the target. Returns the cost of the fit, and where its keypoints went."""
     keypoints = (example.keypoints - scan.origin) / scan.extent
-    clearance = KDTree(scan.surface).query(keypoints)[0]
+    clearance, on_floor = KDTree(scan.surface).query(keypoints)[0], keypoints[:, 2] < _ON_FLOOR
     (start, sides), (goal, goal_sides) = scan.sample(), target.sample()
     points, goal_tree = start, _tree(goal, goal_sides)
     for reach in _REACHES:
@@ -99,6 +102,7 @@ def _carried(example: Shape, scan: _Scan, target: _Scan) -> tuple[float, Array]:
         pulled = np.concatenate([np.arange(len(points)), behind])
         field = _field(points[pulled], np.vstack([goal[ahead], goal]) - points[pulled], sides[pulled], reach)
         points, keypoints = _moved(points, field), _moved(keypoints, field)
+    keypoints[on_floor, 2] = 0
     cost = gaps.mean() + goal_gaps.mean() + _BENDING_COST * np.linalg.norm(points - start, axis=1).mean()
     return float(cost), np.column_stack([keypoints, clearance])
 
@@ -117,8 +121,10 @@ def _field(points: Array, pulls: Array, sides: Array, reach: float) -> Array:
         sums = np.bincount(cells, values, minlength=_FIELD_SIZE**3).reshape(shape)
         return np.asarray(gaussian_filter(sums, reach * (_FIELD_SIZE - 1), mode="constant"))
 
+    # A long pull is probably towards a part that only one of the shapes has, such as a rail between the legs.
+    trust = np.exp(-((np.linalg.norm(pulls, axis=1) / (_TRUSTED_PULL * reach)) ** 2))
     weights = np.where(sides // 2 == np.arange(3)[:, None], 1, _SLIDING_WEIGHT)
-    return np.stack([spread(w * pull) / (spread(w) + 1e-6) for w, pull in zip(weights, pulls.T, strict=True)])
+    return np.stack([spread(trust * w * p) / (spread(w) + 1e-6) for w, p in zip(weights, pulls.T, strict=True)])
 
 
 def _moved(points: Array, field: Array) -> Array:
@@ -130,6 +136,11 @@ def _consensus(votes: Array, target: _Scan) -> Array:
     """The median of (voters, K, 4) keypoints and clearances, brought as near the surface as it was on the examples."""
     median = np.median(votes, axis=0)
     keypoints, clearance = median[:, :3].clip(0, 1), median[:, 3]
-    distance, nearest = KDTree(target.surface).query(keypoints)
-    share = (1 - clearance / distance.clip(min=1e-9)).clip(min=0) * (clearance < _ON_SURFACE)
-    return np.asarray(keypoints + share[:, None] * (target.surface[nearest] - keypoints))
+    for keypoint, gap in zip(keypoints, clearance, strict=True):
+        # A foot belongs on something that touches the floor, however near a rail above it may be.
+        stretch = (1, 1, _FOOT_STRETCH if keypoint[2] == 0 else 1)
+        offsets = target.surface - keypoint
+        offset = offsets[np.linalg.norm(offsets * stretch, axis=1).argmin()]
+        if gap < min(_ON_SURFACE, distance := np.linalg.norm(offset)):
+            keypoint += offset * (1 - gap / distance)
+    return np.asarray(keypoints)
