@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import trimesh
 from scipy.cluster.vq import kmeans, vq
+from trimesh.visual import TextureVisuals
 from trimesh.visual.color import uv_to_color
 from trimesh.visual.material import SimpleMaterial
 
@@ -55,25 +56,25 @@ def read_obj(path: Path, without: Collection[str] = ()) -> Solid:
     """A Wavefront file in its own axes and units, less the parts whose material is named in `without`."""
     builder = Builder()
     for part in trimesh.load_scene(path, process=False).geometry.values():
-        if not isinstance(part.visual, trimesh.visual.TextureVisuals):
+        if not isinstance(part.visual, TextureVisuals):
             builder.add(part.vertices, part.faces, _PLAIN)
         elif part.visual.material.name not in without:
-            for faces, material in _patches(part):
+            for faces, material in _patches(part, part.visual):
                 builder.add(part.vertices, faces, _see_through(material, part.visual.material))
     return builder.solid()
 
 
-def _patches(part: trimesh.Trimesh) -> Iterator[tuple[Array, Material]]:
+def _patches(part: trimesh.Trimesh, visual: TextureVisuals) -> Iterator[tuple[Array, Material]]:
     """Faces of one colour: the whole part, unless its picture paints different things on different faces."""
-    source = part.visual.material
+    source = visual.material
     name = (source.name or "").lower()
     look = next((look for pattern, look in _LOOKS.items() if re.search(pattern, name)), _PLAIN)
-    if source.image is None or part.visual.uv is None:
+    if source.image is None or visual.uv is None:
         yield part.faces, _coloured(look, source.diffuse[:3] / 255)
         return
     if look is _PLAIN:
         look = replace(look, texture=_PICTURE_CHANCE)
-    rgb, cover = _painted_colours(part)
+    rgb, cover = _painted_colours(part, visual)
     shown = cover > _CUT_OUT_BELOW_COVER
     faces, rgb, areas = part.faces[shown], rgb[shown], part.area_faces[shown] + 1e-30
     if not len(faces):
@@ -88,11 +89,11 @@ def _patches(part: trimesh.Trimesh) -> Iterator[tuple[Array, Material]]:
         yield faces[mine], _coloured(look, np.average(rgb[mine], 0, areas[mine]))
 
 
-def _painted_colours(part: trimesh.Trimesh) -> tuple[Array, Array]:
+def _painted_colours(part: trimesh.Trimesh, visual: TextureVisuals) -> tuple[Array, Array]:
     """Each face's (F, 3) mean colour in its picture, and the (F,) share of it that the picture covers."""
     weights = np.random.default_rng(0).dirichlet(np.ones(3), _SAMPLES_PER_FACE)
-    uv = weights @ part.visual.uv[part.faces]
-    rgba = uv_to_color(uv.reshape(-1, 2) % 1, part.visual.material.image).reshape(len(uv), -1, 4) / 255
+    uv = weights @ visual.uv[part.faces]
+    rgba = uv_to_color(uv.reshape(-1, 2) % 1, visual.material.image).reshape(len(uv), -1, 4) / 255
     alpha = rgba[..., 3:] + 1e-6
     return (rgba[..., :3] * alpha).sum(axis=1) / alpha.sum(axis=1), alpha.mean(axis=(1, 2))
 
