@@ -82,7 +82,7 @@ def load_engine(graph: Graph, backend: str) -> Engine:
 
 
 def _fastest() -> str:
-    passed_over = []
+    passed_over: list[str] = []
     for name in BACKENDS:
         reason = why_unusable(name)
         if reason is None:

@@ -19,6 +19,7 @@ class Engine(ABC):
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self._example = graph.example(1)
+        self._most_rows = max(graph.batch_sizes)
 
     @classmethod
     @abstractmethod
@@ -27,7 +28,7 @@ class Engine(ABC):
 
     def __call__(self, *arrays: Array) -> tuple[Array, ...]:
         arrays = self._conform(arrays)
-        count, step = len(arrays[0]), max(self.graph.batch_sizes)
+        count, step = len(arrays[0]), self._most_rows
         if count == 0:
             return tuple(output[:0] for output in self._run(self._example))
         if count <= step:
@@ -37,7 +38,7 @@ class Engine(ABC):
 
     @abstractmethod
     def _run(self, arrays: tuple[Array, ...]) -> tuple[Array, ...]:
-        """Runs at least one row, and no more than the graph's largest batch."""
+        """Runs at least one row, and no more than `_most_rows`."""
 
     def _conform(self, arrays: tuple[Array, ...]) -> tuple[Array, ...]:
         # A copy into a fixed buffer would broadcast a wrong shape without a word.

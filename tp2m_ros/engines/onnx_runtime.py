@@ -7,15 +7,14 @@ import onnxruntime
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.engines.agreement import FULL_TOLERANCE
-from tp2m_ros.engines.engine import CompiledEngine
-from tp2m_ros.engines.threads import thread_count
+from tp2m_ros.engines.cpu import CpuEngine, one_row_onnx, thread_count
 from tp2m_ros.networks.graph import Graph
 
 MODEL_FILE = "model.onnx"
 LOG_ERRORS_ONLY = 3
 
 
-class OnnxRuntimeEngine(CompiledEngine):
+class OnnxRuntimeEngine(CpuEngine):
     backend = "onnxruntime"
     tolerance = FULL_TOLERANCE
 
@@ -34,11 +33,7 @@ class OnnxRuntimeEngine(CompiledEngine):
 
     @classmethod
     def build(cls, graph: Graph, folder: Path) -> None:
-        import torch
-
-        from tp2m_ros.engines.export import export_onnx
-
-        (folder / MODEL_FILE).write_bytes(export_onnx(graph, torch.float32).SerializeToString())
+        (folder / MODEL_FILE).write_bytes(one_row_onnx(graph, "float32"))
 
     def _run(self, arrays: tuple[Array, ...]) -> tuple[Array, ...]:
         return tuple(self._session.run(None, dict(zip(self.graph.inputs, arrays, strict=True))))

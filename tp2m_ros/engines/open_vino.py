@@ -10,8 +10,7 @@ from typing import Any
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.engines.agreement import BFLOAT_TOLERANCE
-from tp2m_ros.engines.engine import CompiledEngine
-from tp2m_ros.engines.threads import thread_count
+from tp2m_ros.engines.cpu import CpuEngine, one_row_onnx, thread_count
 from tp2m_ros.errors import BackendError
 from tp2m_ros.networks.graph import Graph
 
@@ -21,7 +20,7 @@ MODEL_FILE = "model.blob"
 REPORTING_MODULE = "openvino.tools.ovc"
 
 
-class OpenVinoEngine(CompiledEngine):
+class OpenVinoEngine(CpuEngine):
     backend = "openvino"
     tolerance = BFLOAT_TOLERANCE
 
@@ -40,11 +39,7 @@ class OpenVinoEngine(CompiledEngine):
 
     @classmethod
     def build(cls, graph: Graph, folder: Path) -> None:
-        import torch
-
-        from tp2m_ros.engines.export import export_onnx
-
-        model = _core().read_model(export_onnx(graph, torch.bfloat16).SerializeToString())
+        model = _core().read_model(one_row_onnx(graph, "bfloat16"))
         (folder / MODEL_FILE).write_bytes(_core().compile_model(model, DEVICE, _settings()).export_model().getvalue())
 
     def _run(self, arrays: tuple[Array, ...]) -> tuple[Array, ...]:
