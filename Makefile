@@ -12,7 +12,7 @@ demo: $(VENV)/.runtime
 	$(BIN)/tp2m demo
 
 # The demo comes first: it downloads the models, which the nodes cannot do on loopback.
-test: lint demo $(if $(ROS_DISTRO),,$(VENV)/.ros)
+test: $(if $(ROS_DISTRO),,$(VENV)/.ros) lint demo
 	$(PYTEST) -m "not ros"
 	$(BIN)/python -c "import cv_bridge, rclpy, vision_msgs"
 	scripts/loopback-only $(PYTEST) -m ros
