@@ -30,7 +30,7 @@ setup(
     install_requires=[
         "filelock",
         "huggingface_hub",
-        "numba",
+        "numba>=0.57,!=0.58.0",  # 0.58.0 claims to accept numpy 1.21, and refuses it on import
         "numpy>=1.21",
         "onnx",
         "onnxruntime>=1.17",
