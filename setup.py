@@ -49,6 +49,7 @@ setup(
         "transformers>=5",
         "transforms3d",
         "trimesh>=4.6",
+        "trimesh<5; python_version < '3.11'",  # 5 cannot be imported beside numpy 1.21, which Humble has
     ],
     extras_require={
         "train": ["fast-simplification>=0.2", "matplotlib", "pillow>=9.1"],
