@@ -37,13 +37,13 @@ setup(
         "onnxscript",
         # JetPack's own OpenCV is unknown to pip, and this one would hide it.
         "opencv-python-headless; 'tegra' not in platform_release",
-        "pillow",
+        "pillow>=9.1",
         "platformdirs",
         "PyYAML",
         "rich",
         "rosbags>=0.11",
         "safetensors",
-        "scipy",
+        "scipy>=1.10",
         "torch>=2.6",
         "tqdm",
         "transformers>=5",
@@ -52,7 +52,7 @@ setup(
         "trimesh<5; python_version < '3.11'",  # 5 cannot be imported beside numpy 1.21, which Humble has
     ],
     extras_require={
-        "train": ["fast-simplification>=0.2", "matplotlib", "pillow>=9.1"],
+        "train": ["fast-simplification>=0.2", "matplotlib"],
         "rtx": ["tensorrt-rtx; platform_machine == 'x86_64'"],
         "openvino": ["openvino"],
         "test": ["hypothesis", "pytest", "scikit-image"],

@@ -253,6 +253,9 @@ def test_a_manager_drives_the_lifecycle_and_parameters_are_checked(rig):
         return rig.call("/perception_node/change_state", ChangeState, request).success
 
     assert rig.call("/perception_node/get_state", GetState).current_state.label == "unconfigured"
+    forbidden = rig.node.create_client(ChangeState, "/perception_node/change_state")
+    rig.until(forbidden.service_is_ready)
+    forbidden.call_async(ChangeState.Request(transition=Transition(id=Transition.TRANSITION_DEACTIVATE)))
     assert rig.set_parameter("calibration_file", "missing.yaml").successful
     assert not change("configure")
     reported(rig, "start", "missing.yaml")

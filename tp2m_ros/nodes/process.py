@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 import time
-import traceback
 from collections.abc import Callable
 from typing import Any
 
@@ -59,8 +58,8 @@ def _spin(node: Any) -> None:
     while not signals and node.exit_status is None:
         try:
             executor.spin_once(SPIN_S)
-        except Exception:  # rclpy raises for text that is not UTF-8, and for a transition that the state forbids.
-            node.get_logger().error(traceback.format_exc(limit=-1), throttle_duration_sec=5)
+        except Exception as error:  # rclpy raises for a lifecycle transition that the state forbids, for one.
+            node.get_logger().error(f"A message or request failed: {error!r}", throttle_duration_sec=5)
     executor.shutdown()
 
 
