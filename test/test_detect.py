@@ -29,6 +29,9 @@ def save_detector(folder, config):
     torch.manual_seed(0)
     model = transformers.AutoModelForObjectDetection.from_config(config).eval()
     for module in model.modules():
+        # With the library's own small weights the signal dies out, and all queries tie.
+        if isinstance(module, torch.nn.Conv2d | torch.nn.Linear):
+            torch.nn.init.kaiming_normal_(module.weight, nonlinearity="linear")
         if hasattr(module, "running_var"):
             module.running_var.uniform_(0.5, 2)
             module.running_mean.normal_(0, 0.1)
@@ -103,8 +106,9 @@ def test_duplicates_slivers_and_nans_go_and_neighbours_stay():
     assert distinct_boxes(boxes, np.zeros(5), 0.5) == []
 
 
-@pytest.mark.parametrize("kind", ["rt_detr_v2", "d_fine"])
-def test_later_detectors_equal_their_own_library(tmp_path, kind):
+@pytest.mark.parametrize(("kind", "backend"), [("rt_detr_v2", "onnxruntime"), ("d_fine", "torch")])
+def test_later_detectors_equal_their_own_library(tmp_path, monkeypatch, kind, backend):
+    monkeypatch.setenv("TP2M_CACHE", str(tmp_path / "cache"))
     model = save_detector(tmp_path, transformers.AutoConfig.for_model(kind, **SMALL_HEADS))
     opened = DetectorModel.open(tmp_path)
     assert opened.canvases == ((128, 96),)
@@ -112,7 +116,7 @@ def test_later_detectors_equal_their_own_library(tmp_path, kind):
     (images,) = graph.example(1)
     with torch.no_grad():
         expected = model(torch.tensor(images).permute(0, 3, 1, 2) / 255)
-    for ours, theirs in zip(load_engine(graph, "torch")(images), (expected.logits, expected.pred_boxes), strict=True):
+    for ours, theirs in zip(load_engine(graph, backend)(images), (expected.logits, expected.pred_boxes), strict=True):
         np.testing.assert_allclose(np.sort(ours, axis=1), np.sort(theirs, axis=1), atol=2e-3)
 
 

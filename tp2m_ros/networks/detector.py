@@ -1,6 +1,7 @@
 """Any `transformers` object detector, as a module that exports."""
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,8 @@ from tp2m_ros.hub import CONFIG_FILE, WEIGHTS_FILE
 # `transformers` makes no mask for an attention function that was registered without one.
 UNMASKED_ATTENTION = "unmasked"
 AttentionInterface.register(UNMASKED_ATTENTION, AttentionInterface()["sdpa"])
+# Deformable attention checks its own shapes by reading tensors, which neither ONNX nor a CUDA graph can hold.
+os.environ.setdefault("TRANSFORMERS_DISABLE_TORCH_CHECK", "1")
 
 RESNET_DEPTHS = {"resnet50": [3, 4, 6, 3], "resnet101": [3, 4, 23, 3]}
 # From the names in a DETR checkpoint, which are timm's, to those in a `transformers` ResNet checkpoint.
@@ -36,6 +39,8 @@ RESNET_RENAMES: tuple[tuple[str, Any], ...] = (
     (r"\.downsample\.0\.", ".shortcut.convolution."),
     (r"\.downsample\.1\.", ".shortcut.normalization."),
 )
+# A batch norm's count of training steps, which some checkpoints hold and nothing here needs.
+COUNTER = "num_batches_tracked"
 # The frozen batch norms of `transformers` fix this value in their code.
 FROZEN_NORM_EPSILON = 1e-5
 
@@ -78,22 +83,23 @@ def _load_pretrained(folder: Path) -> PreTrainedModel:
         raise InputError(f"{folder / WEIGHTS_FILE} is damaged: {error}.") from error
     if _has_timm_resnet(settings):
         # timm needs torchvision, which must match torch's build exactly. The same ResNet is in `transformers`.
-        backbone = ResNetConfig(depths=RESNET_DEPTHS[settings.pop("backbone")], out_features=["stage4"])
+        backbone = ResNetConfig.from_dict({"depths": RESNET_DEPTHS[settings.pop("backbone")], "out_indices": [4]})
         settings |= {"backbone_config": backbone, "use_timm_backbone": False, "backbone_kwargs": {}}
-        weights = {_resnet_name(name): weight for name, weight in weights.items()}
+        weights = {_resnet_name(name): weight for name, weight in weights.items() if not name.endswith(COUNTER)}
     config = AutoConfig.for_model(**settings)
     if type(config) not in MODEL_FOR_OBJECT_DETECTION_MAPPING:
         raise InputError(f"{folder} holds a {config.model_type} model, which is not an object detector.")
-    model, report = MODEL_FOR_OBJECT_DETECTION_MAPPING[type(config)].from_pretrained(
+    architecture: Any = MODEL_FOR_OBJECT_DETECTION_MAPPING[type(config)]
+    model, report = architecture.from_pretrained(
         None,
         config=config,
-        state_dict={name: weight for name, weight in weights.items() if not name.endswith("num_batches_tracked")},
+        state_dict=weights,
         dtype=torch.float32,
         attn_implementation=UNMASKED_ATTENTION,
         output_loading_info=True,
     )
     # `transformers` fills in what is missing at random, and only warns.
-    if missing := sorted(name for name in report["missing_keys"] if not name.endswith("num_batches_tracked")):
+    if missing := sorted(name for name in report["missing_keys"] if not name.endswith(COUNTER)):
         raise InputError(f"{folder / WEIGHTS_FILE} lacks {len(missing)} of the model's weights, such as {missing[0]}.")
     return model
 
