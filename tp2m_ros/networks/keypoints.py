@@ -34,7 +34,8 @@ class KeypointHead(nn.Module):
     def __init__(self, spec: KeypointSpec, channels: tuple[int, ...], categories: int) -> None:
         super().__init__()
         width = spec.width
-        self.project = nn.Sequential(nn.Dropout(0.1), nn.Linear(sum(channels), width), nn.LayerNorm(width))
+        self.dropout = nn.Dropout2d(0.1)
+        self.project = nn.Sequential(nn.Linear(sum(channels), width), nn.LayerNorm(width))
         self.place = Encoding(4, width)
         self.hint = nn.Linear(categories, width)
         self.summary = nn.Parameter(torch.randn(1, 1, width))
@@ -52,7 +53,7 @@ class KeypointHead(nn.Module):
         """`half_box` is (B, 2) in crop coordinates; `hint` is a (B, C) one-hot category, or zeros."""
         grid = cell_grid(features[-1]).expand(images.shape[0], -1, -1)
         place = self.place(torch.cat([grid, grid.abs() - half_box[:, None]], dim=2))
-        cells = self.project(torch.cat([as_tokens(maps) for maps in features], dim=2)) + place
+        cells = self.project(torch.cat([as_tokens(self.dropout(maps)) for maps in features], dim=2)) + place
         tokens = torch.cat([self.summary.expand(images.shape[0], -1, -1), cells], dim=1)
         tokens = self.blocks(tokens + self.hint(hint.to(tokens.dtype))[:, None])
         maps = self.maps(self.upsample(tokens[:, 1:], normalised(images)))

@@ -58,7 +58,11 @@ class SelfAttention(nn.Module):
         query, key, value = (
             self.query_key_value(self.norm(tokens)).unflatten(2, (3, -1, _HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
         )
-        attended: Tensor = self.out(scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2))
+        if tokens.is_cuda:
+            mixed = scaled_dot_product_attention(query, key, value)
+        else:  # With heads this narrow, a CPU trains twice as fast without the fused kernel.
+            mixed = (query * _HEAD_WIDTH**-0.5 @ key.mT).softmax(dim=-1) @ value
+        attended: Tensor = self.out(mixed.transpose(1, 2).flatten(2))
         return tokens + attended
 
 

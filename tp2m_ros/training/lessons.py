@@ -1,6 +1,5 @@
 """One training step's worth of renders and losses, for each network."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -50,17 +49,15 @@ class Lesson(Protocol):
 
 
 def _mixed_precision(device: torch.device) -> torch.autocast:
-    return torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda")
+    """bfloat16 wherever the hardware computes in it."""
+    native = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=native)
 
 
 def _maps(backbone: Backbone, truth: Renders) -> list[Tensor]:
     with _mixed_precision(truth.images.device):
-        return [each.bfloat16() for each in backbone(truth.images)]
-
-
-def _widened(maps: Sequence[Tensor]) -> list[Tensor]:
-    """Exercises keep their maps in 16 bits, which only a GPU computes with."""
-    return [each if each.is_cuda else each.float() for each in maps]
+        kept = torch.bfloat16 if torch.is_autocast_enabled(truth.images.device.type) else torch.float32
+        return [each.to(kept) for each in backbone(truth.images)]
 
 
 @dataclass(frozen=True)
@@ -88,7 +85,7 @@ class KeypointLesson:
         named = torch.where(wrong, torch.randint_like(truth.category, categories), truth.category)
         hint = one_hot(named, categories).float() * (hinted < _HINTED)[:, None]
         with _mixed_precision(hint.device):
-            output = self.head(_widened(exercise.maps), truth.images, truth.half_box, hint)
+            output = self.head(exercise.maps, truth.images, truth.half_box, hint)
         return keypoint_losses(output, truth)
 
 
@@ -122,7 +119,7 @@ class MeshLesson:
         images, projection, extents, category, whole, points, normals, *maps = (t.roll(shift, 0) for t in everything)
         with _mixed_precision(images.device):
             output = self.head(
-                _widened(maps), images, projection, extents, category, max(1, round(count * _FINE_SHARE))
+                maps, images, projection, extents, category, max(1, round(count * _FINE_SHARE))
             )
 
         finest = output.stages[-1].detach()

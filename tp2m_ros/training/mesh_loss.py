@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import torch
+from scipy.spatial import KDTree
 from torch import Tensor, nn
 
 from tp2m_ros.geometry.ellipsoid import topology
@@ -35,7 +37,10 @@ def _length(vectors: Tensor) -> Tensor:
 
 
 def _nearest(queries: Tensor, points: Tensor) -> Tensor:
-    return closeness(queries, points).argmax(dim=2)
+    if queries.is_cuda:
+        return closeness(queries, points).argmax(dim=2)
+    pairs = zip(queries.detach().nan_to_num().numpy(), points.detach().nan_to_num().numpy(), strict=True)
+    return torch.tensor(np.array([KDTree(among, balanced_tree=False).query(each)[1] for each, among in pairs]))
 
 
 def distances(queries: Tensor, points: Tensor) -> Tensor:
