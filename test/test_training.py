@@ -28,7 +28,10 @@ def test_the_mesh_loss_draws_the_ellipsoid_to_the_surface():
 
 
 def test_a_killed_run_resumes_and_gives_a_model_that_opens(tmp_path, monkeypatch):
-    config, folder = TrainingConfig(keypoint_minutes=1, mesh_minutes=1, shapes=1, batch=2), tmp_path / "model"
+    config, folder = (
+        TrainingConfig(keypoint_minutes=1, mesh_minutes=1, shapes=1, batch=2, calibration_renders=4),
+        tmp_path / "model",
+    )
     steps, step = [], loop.Course.step
 
     def half_a_minute_each(course, renderer):

@@ -10,7 +10,7 @@ from tp2m_ros.evaluation.labels import Label, LabelledPhoto
 from tp2m_ros.evaluation.outcomes import NO_ANSWER_DEG, Outcome
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.crop import box_landmarks
-from tp2m_ros.geometry.rotations import about_axis, angle_between, from_viewpoint, looking_along, transformed
+from tp2m_ros.geometry.rotations import angle_allowing_symmetry, from_viewpoint, looking_along, transformed
 from tp2m_ros.perception.keypoints import Evidence
 from tp2m_ros.perception.match import Matcher
 from tp2m_ros.perception.objects import Frame, Match
@@ -29,12 +29,8 @@ def viewpoint_error_deg(rotation: Array, label: Label, camera: Camera) -> float:
     if label.relative_to_ray:
         rotation = looking_along(camera.rays(box_landmarks(label.detection.box_xyxy)[0])).T @ rotation
     step = label.yaw_ambiguity_deg
-    if step == 360:
-        return float(np.degrees(np.arccos(np.clip(rotation[:, 2] @ label.rotation[:, 2], -1, 1))))
-    yaws = np.arange(0, 360, 90 if label.detection.category == "table" else step or 360)
-    return float(
-        np.degrees(min(angle_between(rotation, label.rotation @ about_axis(2, yaw)) for yaw in np.radians(yaws)))
-    )
+    symmetry = 0 if step == 360 else 4 if label.detection.category == "table" else round(360 / (step or 360))
+    return float(np.degrees(angle_allowing_symmetry(rotation, label.rotation, symmetry)))
 
 
 def distribution_rotation(evidence: Evidence) -> Array:
@@ -52,7 +48,7 @@ def score_photos(pipeline: Pipeline, photos: Iterable[LabelledPhoto], detector: 
             if label.detection.category not in pipeline.categories:
                 continue
             outcome = Outcome(photo.path.name, label.source, label.detection.category, label.clean)
-            if detector and label.detection.category in pipeline.detector._names:
+            if detector and label.detection.category in pipeline.detector.categories:
                 outcome = replace(outcome, detected_error_deg=_claim(found, label, frame.camera))
             if evidence := pipeline.observe(frame, [label.detection, replace(label.detection, category=None)]):
                 outcome = _with_match(outcome, matcher(evidence[0]), label, frame, pipeline)

@@ -14,7 +14,6 @@ from tp2m_ros.synthetic.renderer import Renderer
 
 PLAIN = Framing(padding=(0.4, 0.5), cut=0, loose=0, jitter=0.02)
 LOOSE_AND_CUT = Framing(padding=(0.4, 0.5), cut=0.7, loose=0.6, jitter=0.06)
-EVERYDAY = Framing(padding=(0.25, 0.35))
 _BATCH = 8
 
 
@@ -29,13 +28,13 @@ class StagedPhoto:
 
 
 def staged_photos(
-    renderer: Renderer, shapes: Sequence[int] | Array, framing: Framing, crowded: float
+    renderer: Renderer, shapes: Sequence[int] | Array, framing: Framing, crowded: float, enlargement: int = 2
 ) -> Iterator[StagedPhoto]:
-    """One 448-pixel photo of each of these shapes, unstretched."""
+    """One photo of each of these shapes, unstretched, `enlargement` times a crop's size."""
     names = (*renderer.bank.categories, None)
     for start in range(0, len(shapes), _BATCH):
         subjects = np.array(shapes[start : start + _BATCH])
-        renders = renderer.render(renderer.stagehand.stage(subjects, crowded, varied=False), framing, enlargement=2)
+        renders = renderer.render(renderer.stagehand.stage(subjects, crowded, varied=False), framing, enlargement)
         view = renders.view
         tensors = (renders.images, renders.half_box, view.focal, view.camera_from_world, view.eye)
         for shape, rgb, half_box, focal, rotation, eye in zip(

@@ -45,6 +45,13 @@ def angle_between(a: Array, b: Array) -> Array:
     return np.asarray(np.arccos(np.clip(((a * b).sum(axis=(-2, -1)) - 1) / 2, -1, 1)))
 
 
+def angle_allowing_symmetry(a: Array, b: Array, symmetry: int) -> float:
+    """The least angle between two poses of an object that looks alike `symmetry` times about z; 0 is round."""
+    if symmetry == 0:
+        return float(np.arccos(np.clip(a[:, 2] @ b[:, 2], -1, 1)))
+    return float(min(angle_between(a, b @ about_axis(2, 2 * np.pi * turn / symmetry)) for turn in range(symmetry)))
+
+
 def rigid(rotation: ArrayLike, translation: ArrayLike) -> Array:
     """(4, 4) transform."""
     transform = np.eye(4)

@@ -13,6 +13,7 @@ from safetensors import SafetensorError
 from tp2m_ros.arrays import Array
 from tp2m_ros.categories import Category
 from tp2m_ros.errors import InputError
+from tp2m_ros.files import write_whole
 from tp2m_ros.geometry.wireframe import WireframeModel
 from tp2m_ros.networks import examples
 from tp2m_ros.networks.architectures import BackboneSpec, KeypointSpec, MeshSpec, StageSpec
@@ -36,6 +37,8 @@ class Model:
     wireframes: tuple[WireframeModel, ...]
     keypoint_spec: KeypointSpec
     mesh_spec: MeshSpec
+    confidence: Array
+    """The weights of the logistic model behind `score`."""
 
     @classmethod
     def open(cls, folder: Path | str) -> "Model":
@@ -61,22 +64,24 @@ class Model:
                         "stages": tuple(StageSpec(**stage) for stage in mesh["stages"]),
                     }
                 ),
+                np.array(manifest["confidence"], float),
             )
         except KeyError as error:
             raise InputError(f"Cannot read the model {path}: it has no {error} entry.") from error
         except (OSError, ValueError, TypeError, AttributeError) as error:
             raise InputError(f"Cannot read the model {path}: {error}") from error
 
-    def manifest(self) -> str:
-        """The text of `model.json`."""
+    def write_manifest(self) -> None:
         manifest = {
             "version": FORMAT_VERSION,
             "keypoint_network": asdict(self.keypoint_spec),
             "mesh_network": asdict(self.mesh_spec),
+            "confidence": self.confidence,
             "categories": [asdict(category) for category in self.categories],
             "wireframes": [asdict(wireframe) for wireframe in self.wireframes],
         }
-        return json.dumps(manifest, default=lambda array: array.round(5).tolist()) + "\n"
+        with write_whole(self.folder / MANIFEST) as draft:
+            draft.write_text(json.dumps(manifest, default=lambda array: array.round(5).tolist()) + "\n")
 
     def one_hot(self, names: list[str | None]) -> Array:
         """(N, C) float32, with zeros for None."""

@@ -28,8 +28,8 @@ class Detector:
         self._backend = backend
         self._model = DetectorModel.open(model)
         self._engines: dict[Size, Engine] = {}
-        self._names, self._membership = _known_classes(self._model.labels, categories)
-        if not self._names:
+        self.categories, self._membership = _known_classes(self._model.labels, categories)
+        if not self.categories:
             raise InputError(f"None of the labels of the detector {model!r} is one of: {', '.join(categories)}.")
 
     def prepare(self, width: int, height: int) -> Engine:
@@ -53,7 +53,7 @@ class Detector:
         boxes_xyxy = (np.clip(corners, 0, 1) * (width, height)).reshape(-1, 4)
         return [
             Detection(
-                self._names[scores[index].argmax()], tuple(boxes_xyxy[index].tolist()), float(scores[index].max())
+                self.categories[scores[index].argmax()], tuple(boxes_xyxy[index].tolist()), float(scores[index].max())
             )
             for index in distinct_boxes(boxes_xyxy, scores.max(axis=1), self.min_score)
         ]

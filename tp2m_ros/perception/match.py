@@ -1,7 +1,5 @@
 """Deformable model matching: select candidate wireframes in 3D, validate them in the image, keep the best."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tp2m_ros.arrays import Array
@@ -11,7 +9,7 @@ from tp2m_ros.perception import solver, viewpoint
 from tp2m_ros.perception.confidence import confidence
 from tp2m_ros.perception.keypoints import Evidence
 from tp2m_ros.perception.objects import Match, Wireframe
-from tp2m_ros.perception.solver import POSE, UNMATCHED, Trust
+from tp2m_ros.perception.solver import POSE, UNMATCHED, Fit, Trust
 
 _CANDIDATES = 3
 # A class whose selection cost exceeds the best by this much cannot win.
@@ -20,19 +18,6 @@ _PLACEMENT_SPREAD = np.array([0.08, 0.08, 0.1])
 # Without the viewpoint distribution: starts all round, under a prior too weak to matter.
 _BLIND_STARTS = np.array([(azimuth, 0.25, 0, 2, 0.7, 0.5, 1) for azimuth in np.arange(8) * np.pi / 4])
 _UNSEEN_YAW_VARIANCE = np.pi**2 / 3
-
-
-@dataclass(frozen=True)
-class Fit:
-    """One wireframe, fitted from one start."""
-
-    category: int
-    cost: float
-    state: Array
-    information: Array
-    owners: Array
-    """(K,) the peak that each node owns, or UNMATCHED."""
-    misfit: float
 
 
 class Matcher:
@@ -100,7 +85,7 @@ class Matcher:
         return Match(
             detection=evidence.detection,
             category=category.name,
-            score=confidence(evidence, fit.category, fit.state[:3], fit.owners, fit.misfit),
+            score=confidence(evidence, fit, self._model.confidence),
             camera_from_object=rigid(crop.camera_from_crop @ rotation, crop.camera_from_crop @ position),
             covariance=by_state @ spread @ by_state.T,
             extents=extents,

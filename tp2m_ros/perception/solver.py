@@ -4,6 +4,7 @@ A state is azimuth, elevation, roll, the centre's crop coordinates, the log of t
 length, and then the wireframe's weights. Points are rows of `Evidence`. Costs are negative log likelihoods.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from tp2m_ros.arrays import Array
 POSE = 6
 UNMATCHED = -1
 # Columns of a point.
-_XYZ, _SPREAD, _CHANCE = 2, 5, 6
+XYZ, SPREAD, CHANCE = 2, 5, 6
 # A peak further than this from every node, in squared standard deviations, is a false keypoint.
 _GATE = 25.0
 _TAIL = 4.0
@@ -35,6 +36,20 @@ class Trust(NamedTuple):
     """Standard deviation of a peak's position, in crop coordinates."""
     extent_spread: float = 0.02
     """Standard deviation of half an extent, in canonical lengths."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One wireframe, fitted from one start."""
+
+    category: int
+    cost: float
+    state: Array
+    information: Array
+    owners: Array
+    """(K,) the peak that each node owns, or UNMATCHED."""
+    misfit: float
+    """The mean cost of a surface point."""
 
 
 @_compiled
@@ -64,10 +79,10 @@ def _deform(mean: Array, components: Array, weights: Array, nodes: Array) -> Non
 @_compiled
 def _squared_3d(nodes: Array, residual: Array, node: int, peak: Array) -> tuple[float, float]:
     """The distance from a node to a peak's canonical coordinates in squared deviations, and one deviation squared."""
-    variance = 2 * peak[_SPREAD] ** 2 + residual[node] ** 2 + 0.02**2
+    variance = 2 * peak[SPREAD] ** 2 + residual[node] ** 2 + 0.02**2
     squared = 0.0
     for axis in range(3):
-        squared += (nodes[node, axis] - peak[_XYZ + axis]) ** 2
+        squared += (nodes[node, axis] - peak[XYZ + axis]) ** 2
     return squared / variance, variance
 
 
@@ -137,10 +152,10 @@ def select(
                 if squared < least:
                     best, least, variance = node, squared, own
             penalty, weight = _robust(least)
-            cost += trust.keypoints * peak[_CHANCE] * penalty
+            cost += trust.keypoints * peak[CHANCE] * penalty
             if best != UNMATCHED:
-                weight *= trust.keypoints * peak[_CHANCE] / variance
-                _pull_shape(components, nodes, best, peak[_XYZ:], weight, hessian, gradient)
+                weight *= trust.keypoints * peak[CHANCE] / variance
+                _pull_shape(components, nodes, best, peak[XYZ:], weight, hessian, gradient)
         weights -= _solve(hessian, gradient)
     return cost, weights
 
@@ -238,8 +253,8 @@ def validate(
 
         misfit = 0.0
         for point in surface:
-            _project(point[_XYZ:], state, rotation, axes, focal, uv, jacobian)
-            variance = 2 * (scale * point[_SPREAD]) ** 2
+            _project(point[XYZ:], state, rotation, axes, focal, uv, jacobian)
+            variance = 2 * (scale * point[SPREAD]) ** 2
             penalty, weight = _robust(((uv[0] - point[0]) ** 2 + (uv[1] - point[1]) ** 2) / variance)
             misfit += penalty / len(surface)
             for k in range(2):
@@ -257,7 +272,7 @@ def validate(
         # The first passes are lenient, so that a rough start still finds its keypoints.
         variances = (trust.peak_spread**2 + (scale * residual) ** 2) * max(1.0, 4.0 ** (3 - iteration))
         _associate(nodes, residual, seen_at, variances, peaks, owners)
-        cost += trust.keypoints * peaks[:, _CHANCE].sum() * _robust(_GATE)[0]
+        cost += trust.keypoints * peaks[:, CHANCE].sum() * _robust(_GATE)[0]
         for node in range(count):
             if owners[node] == UNMATCHED:
                 continue
@@ -265,9 +280,9 @@ def validate(
             in_space, variance = _squared_3d(nodes, residual, node, peak)
             in_image = ((seen_at[node, 0] - peak[0]) ** 2 + (seen_at[node, 1] - peak[1]) ** 2) / variances[node]
             penalty, weight = _robust(in_space + in_image)
-            cost += trust.keypoints * peak[_CHANCE] * (penalty - _robust(_GATE)[0])
-            weight *= trust.keypoints * peak[_CHANCE]
-            _pull_shape(components, nodes, node, peak[_XYZ:], weight / variance, of_shape, by_shape)
+            cost += trust.keypoints * peak[CHANCE] * (penalty - _robust(_GATE)[0])
+            weight *= trust.keypoints * peak[CHANCE]
+            _pull_shape(components, nodes, node, peak[XYZ:], weight / variance, of_shape, by_shape)
             for k in range(2):
                 for j in range(POSE):
                     row[j] = jacobians[node, k, j]

@@ -21,7 +21,8 @@ from tp2m_ros.training.mesh_loss import TRUTH_POINTS, MeshWeights, StageLoss, di
 _KEYPOINT_FRAMING = Framing(padding=(0.03, 0.22))
 _MESH_FRAMING = Framing(padding=(0.18, 0.42), cut=0.25, loose=0.03)
 _HINTED, _WRONGLY_HINTED = 0.55, 0.04
-_FINE_SHARE = 0.25
+# The share of a batch that goes on through the fine stages, which cost a CPU most of its time.
+_FINE_SHARE = {"cuda": 0.25, "cpu": 0.1}
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class MeshLesson:
         images, projection, extents, category, whole, points, normals, *maps = (t.roll(shift, 0) for t in everything)
         with _mixed_precision(images.device):
             output = self.head(
-                maps, images, projection, extents, category, max(1, round(count * _FINE_SHARE))
+                maps, images, projection, extents, category, max(1, round(count * _FINE_SHARE[images.device.type]))
             )
 
         finest = output.stages[-1].detach()

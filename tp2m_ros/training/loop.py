@@ -129,7 +129,6 @@ def run_courses(courses: Sequence[Course], renderer: Renderer, folder: Path) -> 
                 _save(courses, folder)
                 saved_at = time.monotonic()
     _save(courses, folder)
-    checkpoint.unlink()
 
 
 def _save(courses: Sequence[Course], folder: Path) -> None:

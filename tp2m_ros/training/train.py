@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from tp2m_ros.categories import Category, shipped_categories
@@ -16,14 +17,15 @@ from tp2m_ros.geometry.wireframe import WireframeModel
 from tp2m_ros.networks.architectures import KeypointSpec, MeshSpec
 from tp2m_ros.networks.keypoints import KeypointNetwork
 from tp2m_ros.networks.mesh import MeshNetwork
-from tp2m_ros.networks.model import KEYPOINT_WEIGHTS, MANIFEST, MESH_WEIGHTS, Model
+from tp2m_ros.networks.model import KEYPOINT_WEIGHTS, MESH_WEIGHTS, Model
 from tp2m_ros.synthetic.assets import Assets
 from tp2m_ros.synthetic.bank import ShapeBank
-from tp2m_ros.synthetic.library import generated_shapes
+from tp2m_ros.synthetic.library import HELD_OUT_SEED, generated_shapes
 from tp2m_ros.synthetic.renderer import Renderer
+from tp2m_ros.training.calibration import UNCALIBRATED, confidence_weights
 from tp2m_ros.training.config import TrainingConfig
 from tp2m_ros.training.lessons import KeypointLesson, MeshLesson
-from tp2m_ros.training.loop import Course, run_courses
+from tp2m_ros.training.loop import CHECKPOINT, Course, run_courses
 from tp2m_ros.training.mesh_loss import MeshWeights
 
 # Holds the settings while a run is under way, and so tells an unfinished folder from a model.
@@ -73,10 +75,9 @@ def train(config: TrainingConfig, assets: Assets, folder: Path) -> Model:
                 with write_whole(folder / name) as draft:
                     shutil.copyfile(start.folder / name, draft)
     else:
-        model = Model(folder, categories, wireframes, KeypointSpec(), MeshSpec())
+        model = Model(folder, categories, wireframes, KeypointSpec(), MeshSpec(), np.array(UNCALIBRATED))
         keypoints, mesh = KeypointNetwork(model.keypoint_spec, len(names)), MeshNetwork(model.mesh_spec, len(names))
-    with write_whole(folder / MANIFEST) as draft:
-        draft.write_text(model.manifest())
+    model.write_manifest()
 
     batch = config.batch or (160 if on_gpu else 16)
     course = partial(Course, learning_rate=config.learning_rate, reuse=config.reuse or (3 if on_gpu else 8))
@@ -91,6 +92,12 @@ def train(config: TrainingConfig, assets: Assets, folder: Path) -> Model:
         for each in courses:
             each.lesson.compile()
     run_courses([each for each in courses if each.seconds], renderer, folder)
+    if config.keypoint_minutes and config.calibration_renders:
+        unseen = ShapeBank(generated_shapes(names, config.calibration_renders // 2, HELD_OUT_SEED), names, device)
+        weights = confidence_weights(model, Renderer(unseen, assets.textures, config.seed), config.calibration_renders)
+        model = replace(model, confidence=weights)
+        model.write_manifest()
+    (folder / CHECKPOINT).unlink()
     (folder / _UNFINISHED).unlink()
     return model
 
