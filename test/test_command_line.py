@@ -128,6 +128,13 @@ def test_a_photo_of_nothing_gives_an_empty_result(tp2m):
     assert read_results(Path("out")) == []
 
 
+@pytest.mark.parametrize("command", ["infer", "replay"])
+def test_a_box_that_gives_no_pose_is_not_dropped_in_silence(tp2m, command):
+    write_photo(Path("dark.png"), square_image() // 2)
+    assert "--min-score" in tp2m(f"{command} dark.png {FOCAL} --box 1,1,90,90")
+    assert "--min-score" not in tp2m(f"{command} a.png {FOCAL} --box chair=250,180,390,330")
+
+
 def test_a_bad_photo_does_not_stop_a_folder_and_namesakes_do_not_clash(tp2m):
     write_photo(Path("a.jpg"), square_image(400))
     Path("0.jpg").write_text("text")

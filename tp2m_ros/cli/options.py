@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 S = TypeVar("S", bound=Settings)
 
 DEFAULT_OUT = Path("out")
+BOX_WITHOUT_POSE = "A box gave no pose. If it is in the image, --min-score 0 shows the doubtful one."
 HOW_TO_CALIBRATE = "Give --camera FILE, or else --focal-px N or --fov-deg N: distances are then as good as that number."
 
 

@@ -42,6 +42,8 @@ def run_photos(photos: Source, detections: Sequence[Detection] | None, args: arg
                 _log.error("%s", error)
                 continue
             objects = named(pipeline()(frame.rgb, frame.camera, detections=detections, meshes=args.meshes))
+            if len(objects) < len(detections or ()):
+                _log.warning(options.BOX_WITHOUT_POSE)
             folder = _free_name(file_stem(Path(shot.name).stem), taken)
             write_photo(args.out / folder / OVERLAY_FILE, draw_overlay(frame.rgb, frame.camera, objects))
             write_scene(args.out / folder / SCENE_FILE, frame, objects)

@@ -73,6 +73,8 @@ def run_replay(source: Source, inputs: InputConfig, args: argparse.Namespace) ->
         for kind in (NO_POSE, NO_DEPTH, NO_DETECTIONS):
             if problems.counts[kind] == used:
                 raise InputError(f"All {used} frames {kind}, although the options ask for it.")
+    if len(names) < len(args.box or ()):
+        _log.warning(options.BOX_WITHOUT_POSE)
     for kind, count in problems.counts.items():
         _log.warning("%d of %d frames %s.", count, used + problems.counts[UNUSABLE], kind)
     print(f"{used} frames, with {', '.join(sorted(names)) or 'no objects'}. Results: {args.out}")
