@@ -42,7 +42,9 @@ class Crop:
     @classmethod
     def from_rays(cls, rays: Array, padding: float) -> "Crop":
         """From the (5, 3) rays through a box's `box_landmarks`."""
-        rotation = looking_along(rays[0])
+        # Midway in angle between the sides: the ray through the box's middle pixel would depend on the lens.
+        across, down = rays[1] + rays[2], rays[3] + rays[4]
+        rotation = looking_along(np.array([across[0] * down[2], down[1] * across[2], across[2] * down[2]]))
         sides = rays[1:] @ rotation
         tangents = np.abs(sides[:, :2]) / np.maximum(sides[:, 2:], 0.1)
         return cls(rotation, np.array([tangents[:2, 0].max(), tangents[2:, 1].max()]), padding)
