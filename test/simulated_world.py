@@ -17,7 +17,7 @@ from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.geometry.rotations import about_axis, from_viewpoint, rigid, transformed
 from tp2m_ros.perception.objects import Detection, Frame, Match, Silhouette, Wireframe
 from tp2m_ros.perception.place import place
-from tp2m_ros.perception.track_association import overlap
+from tp2m_ros.perception.track_boxes import overlap
 
 CAMERA = Camera.from_focal_length(400, 640, 480)
 BLANK = np.zeros((480, 640, 3), np.uint8)

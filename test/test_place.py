@@ -116,6 +116,15 @@ def test_the_ground_is_not_used_for(subject, options):
     np.testing.assert_allclose(obj.size, placed(subject, **options).size)
 
 
+def test_the_ground_needs_feet_that_were_found_and_then_legs_may_be_too_thin_for_the_mask():
+    match = true_match(LARGE_CHAIR, EYE)
+    seat = match.silhouette.whole * (match.silhouette.coordinates[2] > 0)
+    thin_legs = replace(match, silhouette=replace(match.silhouette, whole=seat, visible=seat))
+    no_feet = replace(match, wireframe=replace(match.wireframe, visible=match.wireframe.points[:, 2] > 0))
+    assert placed(LARGE_CHAIR, ground_z=0, match=thin_legs).scale_source == "ground"
+    assert placed(LARGE_CHAIR, ground_z=0, match=no_feet).scale_source == "prior"
+
+
 def test_gravity_corrects_tilt_as_far_as_the_match_is_unsure_and_leaves_yaw():
     match = tilted(true_match(LARGE_CHAIR, EYE), 6)
     unsure = placed(LARGE_CHAIR, tf=True, match=match)

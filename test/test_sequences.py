@@ -40,3 +40,8 @@ def test_reports_that_are_far_off_doubled_or_of_another_class_are_ghosts():
 def test_steadiness_wraps_yaw_and_counts_names():
     result = steadiness([thing(f"chair {i}", 0.3 * i, 0.4 * i, yaw=np.radians(175 * i)) for i in (-1, 1)])
     assert (result.names, result.position_std_m, result.yaw_std_deg) == pytest.approx((2, 0.5, 5))
+
+
+def test_a_corrected_front_shows_in_yaw_but_not_in_the_boxs_yaw():
+    result = steadiness([thing("cabinet", 0, 0, yaw=np.radians(yaw)) for yaw in (0, 94)])
+    assert (result.yaw_std_deg, result.box_yaw_std_deg) == pytest.approx((47, 2))

@@ -11,6 +11,7 @@ from tp2m_ros.evaluation.sequences import score_tracking, sightings, steadiness
 from tp2m_ros.geometry.rotations import angle_between, rigid
 from tp2m_ros.perception.objects import Detection
 from tp2m_ros.perception.track import Track, Tracker
+from tp2m_ros.perception.track_boxes import overlap
 from tp2m_ros.perception.track_slots import REST_S, Slots
 
 CHAIR = thing("chair", 0, 0, yaw=1)
@@ -233,6 +234,17 @@ def test_the_detector_runs_every_few_frames_and_tracks_fill_in():
     rig = Rig(CHAIR, config=TrackerConfig(detect_every=6))
     assert all(rig.step(orbit(angle))[0].seen for angle in np.linspace(0, 0.5, 60))
     assert rig.stages.detector_runs == 10
+
+
+def test_a_box_that_misses_the_outline_is_drawn_again():
+    rig = Rig(CHAIR, noise=0)
+    rig.run(1)
+    rig.stages.things = [nudged := thing("chair", 0, 0.07, yaw=1, scale=1.2)]
+    asked, locate = [], rig.stages.locate
+    rig.stages.locate = lambda frame, boxes, *rest: asked.extend(boxes) or locate(frame, boxes, *rest)
+    rig.step(detect=False)
+    first, second = overlap(true_box(nudged, EYE), [each.box_xyxy for each in asked])[0]
+    assert first < 0.7 and second > 0.8
 
 
 @pytest.mark.parametrize(("away_s", "name"), [(3, "chair_0"), (6, "chair_1"), (REST_S + 2, "chair_0")])

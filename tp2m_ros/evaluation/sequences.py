@@ -55,6 +55,8 @@ class Steadiness:
     position_std_m: float
     """Root mean square distance from the mean position."""
     yaw_std_deg: float
+    box_yaw_std_deg: float
+    """Yaw up to quarter turns: that of the box, whichever side is called its front."""
 
 
 def sightings(tracks: Iterable[Track], world_from_camera: Array) -> list[Sighting]:
@@ -90,14 +92,14 @@ def score_tracking(truths: Sequence[Sequence[Sighting]], reports: Sequence[Seque
 
 def steadiness(reports: Sequence[Sighting]) -> Steadiness:
     if not reports:
-        return Steadiness(0, math.nan, math.nan)
+        return Steadiness(0, math.nan, math.nan, math.nan)
     poses = np.array([report.world_from_object for report in reports])
     headings = poses[:, 0, 0] + 1j * poses[:, 1, 0]
-    yaws = np.angle(headings * np.conj(headings.mean()))
     return Steadiness(
         names=len({report.name for report in reports}),
         position_std_m=_rms(poses[:, :3, 3] - poses[:, :3, 3].mean(axis=0)),
-        yaw_std_deg=math.degrees(yaws.std()),
+        yaw_std_deg=_angular_std_deg(headings),
+        box_yaw_std_deg=_angular_std_deg(headings**4) / 4,
     )
 
 
@@ -119,6 +121,11 @@ def _pairs(truths: Sequence[Sighting], reports: Sequence[Sighting]) -> list[tupl
                 distances[row, column] = min(np.linalg.norm(offset) / np.linalg.norm(truth.size), REACH)
     chosen = zip(*linear_sum_assignment(distances), strict=True)
     return [(truths[row], reports[column]) for row, column in chosen if distances[row, column] < REACH]
+
+
+def _angular_std_deg(headings: Array) -> float:
+    """Of complex numbers' angles."""
+    return math.degrees(np.angle(headings * np.conj(headings.mean())).std())
 
 
 def _rms(values: ArrayLike) -> float:

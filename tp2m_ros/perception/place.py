@@ -27,7 +27,7 @@ _SURFACE_SPREAD = 0.03  # diagonals by which all of them may be off together
 _DEPTH_SPREAD = 0.015
 
 _BASE_HEIGHT = 0.15  # share of the object's height that counts as its base
-_MIN_BASE_CELLS = 3
+_SOLID_BASE_CELLS = 30
 _MIN_BASE_SHARE = 0.5
 _HEIGHT_SPREAD_M = 0.01  # of the camera above the ground
 _PITCH_SPREAD = math.radians(0.3)
@@ -137,16 +137,24 @@ def _from_ground(match: Match, up: Array, camera_height_m: float, prior: _Scale)
 
 def _base_in_view(match: Match, frame: Frame) -> bool:
     """Whether the object's lowest part is neither hidden nor cut off by the image's border."""
-    silhouette = match.silhouette
+    silhouette, points = match.silhouette, match.wireframe.points
     base = (silhouette.whole > 0.5) & (silhouette.coordinates[2] < (_BASE_HEIGHT - 0.5) * match.extents[2])
     _, inside = _pixels(silhouette, base & (silhouette.visible > 0.5), frame)
-    return bool(inside.sum() >= max(_MIN_BASE_CELLS, _MIN_BASE_SHARE * base.sum()))
+    # Thin legs hardly show in the mask, and a solid body hides most of its own corners: either can vouch for the base.
+    in_image = _inside(frame.camera.project(transformed(match.camera_from_object, points)), frame)
+    feet = (match.wireframe.visible & in_image)[points[:, 2] < points[:, 2].min() + _BASE_HEIGHT * match.extents[2]]
+    found = feet.mean() >= _MIN_BASE_SHARE or (feet.any() and inside.sum() >= _SOLID_BASE_CELLS)
+    return bool(found and inside.sum() >= _MIN_BASE_SHARE * base.sum())
 
 
 def _pixels(silhouette: Silhouette, cells: Array, frame: Frame) -> tuple[Array, Array]:
     """(N, 2) image pixels of the chosen cells, and (N,) whether each is inside the image."""
     pixels = frame.camera.project(silhouette.crop.rays(cell_centres(len(cells))[cells]))
-    return pixels, ((pixels > -0.5) & (pixels < [frame.camera.width - 0.5, frame.camera.height - 0.5])).all(axis=1)
+    return pixels, _inside(pixels, frame)
+
+
+def _inside(pixels: Array, frame: Frame) -> Array:
+    return np.asarray(((pixels > -0.5) & (pixels < [frame.camera.width - 0.5, frame.camera.height - 0.5])).all(axis=1))
 
 
 def _straightened(match: Match, up: Array, tilt_spread: float) -> Match | None:

@@ -13,7 +13,8 @@ from tp2m_ros.config import TrackerConfig
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
-from tp2m_ros.perception.track_association import associate, overlap, repeats
+from tp2m_ros.perception.track_association import associate, repeats
+from tp2m_ros.perception.track_boxes import outline_box, overlap
 from tp2m_ros.perception.track_estimate import Estimate
 from tp2m_ros.perception.track_meshes import MeshMaker, TrackMesh
 from tp2m_ros.perception.track_slots import Slots
@@ -23,6 +24,7 @@ MAX_TRACKS = 256
 
 _COVERED_OVERLAP = 0.3  # a detection that overlaps a track's box this much stands in for it
 _DUPLICATE_OVERLAP = 0.7
+_FITTING_OVERLAP = 0.8
 _RIGID_SLACK = 1e-3
 _SETTLED_DOUBT = 0.05
 _SILENT_RUNS = 2.5  # detector periods without a word, after which it has stopped seeing an object
@@ -155,13 +157,11 @@ class Tracker:
         return overdue or self._frames_since_detector >= self.config.detect_every
 
     def _observe(self, frame: Frame, detections: Sequence[Detection] | None, by_own_detector: bool) -> None:
-        """Locate the detections and the tracks' own boxes in one batch, and give each view to its track."""
-        own_boxes = self._own_boxes(frame, detections or [])
-        boxes = [*(detections or []), *own_boxes.values()]
-        views = self.pipeline.locate(frame, boxes) if boxes else []
-        owners = {id(box): life for life, box in own_boxes.items()}
-        followed = {owners[id(view.detection)]: view for view in views if id(view.detection) in owners}
-        detected = [view for view in views if id(view.detection) not in owners]
+        """Locate the detections and the tracks' own boxes, and give each view to its track."""
+        detected, followed = self._locate(frame, detections or [], self._own_boxes(frame, detections or []))
+        # The networks lean on their box, so a track that is off would hear its own error back. Look again.
+        better_boxes = {life: box for life, view in followed.items() if (box := _better_box(view, frame))}
+        followed |= self._locate(frame, [], better_boxes)[1]
 
         pairs = associate([life.estimate for life in self._lives], [life.lost for life in self._lives], detected)
         found = {self._lives[life]: detected[view] for view, life in pairs.items()}
@@ -180,6 +180,16 @@ class Tracker:
         newcomers = [view for index, view in enumerate(detected) if index not in pairs]
         for view in sorted(newcomers, key=lambda view: -view.score * view.detection.score):
             self._start(view, frame, by_own_detector)
+
+    def _locate(
+        self, frame: Frame, detections: Sequence[Detection], own_boxes: dict[_Life, Detection]
+    ) -> tuple[list[PerceivedObject], dict[_Life, PerceivedObject]]:
+        """The views of both, from one batch."""
+        boxes = [*detections, *own_boxes.values()]
+        views = self.pipeline.locate(frame, boxes) if boxes else []
+        owners = {id(box): life for life, box in own_boxes.items()}
+        followed = {owners[id(view.detection)]: view for view in views if id(view.detection) in owners}
+        return [view for view in views if id(view.detection) not in owners], followed
 
     def _own_boxes(self, frame: Frame, detections: Sequence[Detection]) -> dict[_Life, Detection]:
         boxes = {}
@@ -216,8 +226,9 @@ class Tracker:
         """Name the tracks whose front is settled, or has had its time, and list the named ones that are not lost."""
         reported = []
         for life in self._lives:
-            waited = self._stamp_s - life.born_s >= self.config.settle_s
-            if life.name is None and life.seen and not life.lost and (waited or _is_settled(life.estimate)):
+            waited = self._stamp_s - life.born_s >= self.config.settle_s and life.estimate.view_agrees
+            settled = life.estimate.front.doubt <= _SETTLED_DOUBT
+            if life.name is None and life.seen and not life.lost and (waited or settled):
                 life.name = self._slots.take(life.estimate.category, self._stamp_s)
             if life.name and not life.lost:
                 life.reported_s = self._stamp_s
@@ -247,8 +258,12 @@ def _check(frame: Frame, stamp_s: float) -> None:
         raise InputError(f"The camera's pose must be a rigid 4 x 4 transform, not {pose.tolist()}.")
 
 
-def _is_settled(estimate: Estimate) -> bool:
-    return estimate.front.doubt <= _SETTLED_DOUBT
+def _better_box(view: PerceivedObject, frame: Frame) -> Detection | None:
+    """The box of the view's own outline, if that is far from the box it was given."""
+    box = outline_box(frame.camera, view.match.silhouette)
+    if box is None or overlap(box, view.detection.box_xyxy).item() >= _FITTING_OVERLAP:
+        return None
+    return replace(view.detection, box_xyxy=box)
 
 
 def _is_vague(estimate: Estimate) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
 from tp2m_ros.arrays import Array
@@ -16,14 +15,6 @@ _RELATIVE_RANGE_SLACK = 0.1
 _GATE = 12.0  # chi-squared of three degrees of freedom
 _SAME_OBJECT = 3.0  # the same measure: two chairs that touch are about 12 apart
 _FORBIDDEN = 1e6
-
-
-def overlap(a_xyxy: ArrayLike, b_xyxy: ArrayLike) -> Array:
-    """(A, B) intersection over union of two lists of boxes."""
-    a, b = np.reshape(a_xyxy, (-1, 1, 4)), np.reshape(b_xyxy, (1, -1, 4))
-    common = np.maximum(np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2]), 0).prod(axis=-1)
-    areas = (a[..., 2:] - a[..., :2]).prod(axis=-1) + (b[..., 2:] - b[..., :2]).prod(axis=-1)
-    return np.asarray(common / np.maximum(areas - common, 1e-9))
 
 
 def associate(estimates: Sequence[Estimate], lost: Sequence[bool], views: Sequence[PerceivedObject]) -> dict[int, int]:

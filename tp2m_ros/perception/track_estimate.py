@@ -7,18 +7,15 @@ import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.camera import Camera
-from tp2m_ros.geometry.rotations import about_axis, rigid, transformed
+from tp2m_ros.geometry.rotations import about_axis, rigid
 from tp2m_ros.perception.objects import PerceivedObject
+from tp2m_ros.perception.track_boxes import Box, projected_box
 from tp2m_ros.perception.track_filter import PoseFilter
-from tp2m_ros.perception.track_front import QUARTER_TURNS, FrontVote, align
-
-Box = tuple[float, float, float, float]
+from tp2m_ros.perception.track_front import QUARTER_TURNS, FrontVote, align, alike
 
 _SHAPE_MEMORY = 100  # views
 _SCORE_MEMORY = 10
-_FACE_CENTRES = np.vstack([np.eye(3), -np.eye(3)]) / 2
-_MIN_SHARE_IN_IMAGE = 0.25
-_MIN_BOX_SIDE_PX = 8
+_LEAST_WEIGHT = 0.01
 
 
 class Estimate:
@@ -33,7 +30,7 @@ class Estimate:
         """The last frame's view, if the filter refused it. The object may have moved there."""
         self._views = 0
         self._score = 0.0
-        self._extents = np.zeros(3)
+        self._extents, self._extent_weights = np.zeros(3), np.zeros(3)
         # Keypoints are named after the front, so each choice of front has its own mean, as shares of the extents.
         self._points = np.zeros((4, *view.wireframe.points.shape))
         self._point_views = np.zeros(4)
@@ -48,6 +45,11 @@ class Estimate:
         """(3,) metres along the axes of the reported frame."""
         extents = np.abs(self._extents @ QUARTER_TURNS[self.front.side])
         return np.asarray(extents * self.filter.diagonal_m / np.linalg.norm(extents))
+
+    @property
+    def view_agrees(self) -> bool:
+        """Whether the latest view's front looks like the track's."""
+        return bool(alike(self.front.side, self.view.match.symmetry)[self.view_side])
 
     @property
     def camera_from_object(self) -> Array:
@@ -93,9 +95,9 @@ class Estimate:
     def box(self, camera: Camera) -> Box | None:
         """The box that a detector should draw now, or None if the object is out of view."""
         if self.stray:
-            return _box(camera, self.stray.camera_from_object, self.stray.size, self.stray.wireframe.points)
+            return projected_box(camera, self.stray.camera_from_object, self.stray.size, self.stray.wireframe.points)
         size = self.size
-        return _box(camera, self.camera_from_object, size, self._points[self.front.side] * size)
+        return projected_box(camera, self.camera_from_object, size, self._points[self.front.side] * size)
 
     def _absorb(self, view: PerceivedObject, side: int, reported: bool) -> None:
         self.view, self.view_side = view, side
@@ -103,21 +105,11 @@ class Estimate:
         self._views += 1
         self._point_views[side] += 1
         self._score += (view.score - self._score) / min(self._views, _SCORE_MEMORY)
-        extents = np.abs(QUARTER_TURNS[side] @ view.size) / np.linalg.norm(view.size)
-        self._extents += (extents - self._extents) / min(self._views, _SHAPE_MEMORY)
+        # An image measures the extents that lie across the ray, as angles. One along the ray is the network's guess.
+        distance = np.linalg.norm(self.filter.position)
+        extents = np.abs(QUARTER_TURNS[side] @ view.size) * distance / np.linalg.norm(view.camera_from_object[:3, 3])
+        weights = (1 - self.filter.line_of_sight**2) ** 2 + _LEAST_WEIGHT
+        self._extent_weights = (1 - 1 / _SHAPE_MEMORY) * self._extent_weights + weights
+        self._extents += (extents - self._extents) * weights / self._extent_weights
         points = view.wireframe.points / view.size
         self._points[side] += (points - self._points[side]) / min(self._point_views[side], _SHAPE_MEMORY)
-
-
-def _box(camera: Camera, camera_from_object: Array, size: Array, keypoints: Array) -> Box | None:
-    if camera_from_object[2, 3] <= 0:
-        return None
-    # The 3D box's corners stand far outside most objects. Its faces' centres and the keypoints hug them.
-    points = transformed(camera_from_object, np.vstack([keypoints, _FACE_CENTRES * size]))
-    pixels = camera.project(points[points[:, 2] > 0])
-    whole = np.array([pixels.min(axis=0), pixels.max(axis=0)])
-    cut = np.clip(whole, 0, [camera.width - 1, camera.height - 1])
-    sides = cut[1] - cut[0]
-    if sides.min() < _MIN_BOX_SIDE_PX or sides.prod() < _MIN_SHARE_IN_IMAGE * (whole[1] - whole[0]).prod():
-        return None
-    return tuple(cut.ravel().tolist())

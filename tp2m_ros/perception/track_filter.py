@@ -70,7 +70,7 @@ class PoseFilter:
 
     def __init__(self, view: PerceivedObject, camera_is_tracked: bool) -> None:
         self.rotation = view.camera_from_object[:3, :3]
-        self.moving = False
+        self.moving = self._has_moved = False
         self._camera_is_tracked = camera_is_tracked
         self._age_s = 0.0
         self._state = np.zeros(_SIZE)
@@ -82,6 +82,7 @@ class PoseFilter:
         self._shifted, self._turned, self._misranged = map(
             _Contradiction, (_SHIFT_PATIENCE, _TURN_PATIENCE, _RANGE_PATIENCE)
         )
+        self._first_line_of_sight, self._circled = self.line_of_sight, False
         self._restart_scale(view)
         self._rest_pose, self._rest_since_s = self.camera_from_object, 0.0
         self._loosen_pose()
@@ -97,6 +98,11 @@ class PoseFilter:
     def position(self) -> Array:
         """(3,) in diagonals."""
         return self._state[_POSITION]
+
+    @property
+    def line_of_sight(self) -> Array:
+        """(3,) of length 1, in the object's frame."""
+        return np.asarray(self.position @ self.rotation / np.linalg.norm(self.position))
 
     @property
     def position_covariance(self) -> Array:
@@ -190,7 +196,8 @@ class PoseFilter:
     def _correct(self, observation: Array, residual: Array, noise: Array) -> None:
         cross = observation @ self._covariance
         gain = np.linalg.solve(cross @ observation.T + noise, cross).T
-        if self.moving and not observation[:, _INVERSE_DIAGONAL].any():
+        may_be_moving = self.moving or (self._has_moved and not self._circled)
+        if may_be_moving and not observation[:, _INVERSE_DIAGONAL].any():
             gain[_INVERSE_DIAGONAL] = 0  # a small, slow object looks just like a large, fast one
         before, self._state = self.position, self._state + gain @ residual
         kept = np.eye(_SIZE) - gain @ observation
@@ -209,7 +216,6 @@ class PoseFilter:
         self._state[_TURN] = 0
 
     def _update_scale(self, view: PerceivedObject) -> None:
-        # An object that travels with the camera shows no parallax, and would be taken for a vast, distant one.
         ratio = self._state[_INVERSE_DIAGONAL] * self._first_diagonal_m
         if ratio <= 0 or (self._source == "prior" and abs(math.log(ratio)) > _MAX_PRIOR_SIGMAS * self._first_spread):
             self._scales = deque([(self._age_s, self._first_diagonal_m, self._first_spread)])
@@ -218,6 +224,7 @@ class PoseFilter:
             self._restart_scale(view)
         if view.scale_source == self._source != "prior":
             self._measure_range(view)
+        self._circled |= self.line_of_sight @ self._first_line_of_sight < math.cos(_NEW_VIEW_ANGLE)
         self._scales.append((self._age_s, self.diagonal_m, self._scale_spread()))
         while self._scales[1][0] < self._age_s - _SCALE_TRIAL_S:
             self._scales.popleft()
@@ -258,10 +265,12 @@ class PoseFilter:
         return math.sqrt(self._covariance[_INVERSE_DIAGONAL, _INVERSE_DIAGONAL]) * self.diagonal_m
 
     def _start_moving(self) -> None:
-        self.moving = True
+        self.moving = self._has_moved = True
         self._rest_since_s = self._age_s
         self._reset_doubt(_RATES, self._rate_covariance())
-        self._set_scale(*self._scales[0][1:])
+        # An object that travels with the camera shows no parallax, and has been passing for a vast, distant one.
+        unproven = self._source == "prior" and not self._circled
+        self._set_scale(*((self._first_diagonal_m, self._first_spread) if unproven else self._scales[0][1:]))
 
     def _stop_if_rested(self) -> None:
         shift = self.position - self._rest_pose[:3, 3] / self.diagonal_m

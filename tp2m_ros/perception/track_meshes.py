@@ -31,9 +31,9 @@ class TrackMesh:
     def gain(self) -> float:
         """How many times better the latest view is than the mesh's; 0 if it mistakes the front."""
         estimate = self._estimate
-        fronts = alike(estimate.front.side, estimate.view.match.symmetry)
-        if not fronts[estimate.view_side]:
+        if not estimate.view_agrees:
             return 0.0
+        fronts = alike(estimate.front.side, estimate.view.match.symmetry)
         if not self._ordered_quality or not fronts[self._ordered_side]:
             return np.inf
         return _quality(estimate.view) / self._ordered_quality
