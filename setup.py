@@ -40,7 +40,6 @@ setup(
         "pillow>=9.1",
         "platformdirs",
         "PyYAML",
-        "rich",
         "rosbags>=0.11",
         "safetensors",
         "scipy>=1.10",
@@ -55,7 +54,7 @@ setup(
         "train": ["fast-simplification>=0.2", "matplotlib"],
         "rtx": ["tensorrt-rtx; platform_machine == 'x86_64'"],
         "openvino": ["openvino"],
-        "test": ["hypothesis", "pytest", "scikit-image"],
+        "test": ["pytest", "scikit-image"],
         "lint": ["import-linter", "mypy", "ruff", "types-PyYAML"],
     },
     entry_points={

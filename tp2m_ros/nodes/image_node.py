@@ -26,7 +26,7 @@ from tp2m_ros.nodes.subscription import MatchedSubscription
 IMAGE_TYPES = (Image, CompressedImage)
 WATCH_PERIOD_S = 0.2
 DIAGNOSTICS_PERIOD_S = 1.0
-EXIT_WAIT_S = 3.0
+EXIT_WAIT_S = 2.0
 MIN_RATE_WINDOW, RATE_WINDOW = 3, 20  # frames
 BEHIND_SHARE = 0.5  # of the images processed, under which the node is falling behind
 LONG_FRAME_S = 10.0
@@ -144,7 +144,7 @@ class ImageNode(LifecycleNode, ABC):
             self._worker.join(EXIT_WAIT_S)
             if self._worker.is_alive():
                 return False
-        self.on_shutdown(None)
+        self.on_deactivate(None)
         return True
 
     def on_configure(self, state: LifecycleState) -> TransitionCallbackReturn:
@@ -180,7 +180,7 @@ class ImageNode(LifecycleNode, ABC):
             self.health.clear()
         return TransitionCallbackReturn.SUCCESS
 
-    def on_cleanup(self, state: LifecycleState | None) -> TransitionCallbackReturn:
+    def on_cleanup(self, state: LifecycleState) -> TransitionCallbackReturn:
         if self._worker is not None:
             self._stopping.set()
             self._worker.join()
@@ -189,7 +189,7 @@ class ImageNode(LifecycleNode, ABC):
         self.settings.locked = False
         return TransitionCallbackReturn.SUCCESS
 
-    def on_shutdown(self, state: LifecycleState | None) -> TransitionCallbackReturn:
+    def on_shutdown(self, state: LifecycleState) -> TransitionCallbackReturn:
         self.on_deactivate(state)
         return self.on_cleanup(state)
 

@@ -41,12 +41,12 @@ def run(make_node: Callable[[], Any]) -> int:
     except KeyboardInterrupt:
         return 0
     _spin(node)
-    status = node.exit_status or 0
-    if not node.finish():
-        os._exit(status)  # Python aborts if it shuts down while a thread is inside an engine's build.
-    node.destroy_node()
-    rclpy.shutdown()
-    return status
+    if node.finish():
+        node.destroy_node()
+        rclpy.shutdown()
+    sys.stdout.flush()
+    # Python's own shutdown would wait for a mesh or a build, for longer than the 5 s that `ros2 launch` allows.
+    os._exit(node.exit_status or 0)
 
 
 def _spin(node: Any) -> None:
