@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import layer_norm, normalize
+from torch.nn.functional import normalize
 
 from tp2m_ros.geometry.ellipsoid import sphere
 from tp2m_ros.networks.architectures import MeshSpec, StageSpec
@@ -109,8 +109,6 @@ def _block(spec: StageSpec, graph_residual: bool) -> nn.Module:
 class MeshOutput(NamedTuple):
     stages: list[Tensor]
     """(B, V, 3) vertices after each stage."""
-    gaps: Tensor
-    """(B, V) how far each vertex of the last stage is expected to be from the surface: large on a web."""
     silhouette: Tensor
     """(B, 64, 64) logits of the unoccluded outline. Only training reads it: it shapes the detail map."""
 
@@ -133,7 +131,6 @@ class MeshHead(nn.Module):
         self.fine = nn.ModuleList(stage for stage in stages if stage.spec.level > 0)
         fine_specs = spec.stages[len(self.coarse) :]
         self.fine_features = nn.ModuleList(PixelAligned((*channels, _DETAIL_WIDTH), s.width) for s in fine_specs)
-        self.gap = mlp(spec.stages[-1].width, 32, 1)
         self.unpool = nn.ModuleList(Unpool(s.level - 1) for s in fine_specs)
 
     def forward(
@@ -165,11 +162,12 @@ class MeshHead(nn.Module):
             zip(self.unpool, self.fine_features, self.fine, strict=True), 1
         ):
             rows = slice(fine_count if level >= FIRST_FINE_LEVEL else None)
+            if rows.stop == 0:
+                break
             sight = Sight(aligned.fold([m[rows] for m in (*maps, detail)]), projection[rows])
             vertices, features, _ = stage(unpool(vertices[rows]), unpool(features[rows]), image_tokens, sight)
             stages.append(vertices)
-        gaps = 0.01 * self.gap(layer_norm(features, features.shape[2:]))[..., 0].float().clamp(max=4).exp()
-        return MeshOutput(stages, gaps, self.silhouette(detail)[:, 0].float())
+        return MeshOutput(stages, self.silhouette(detail)[:, 0].float())
 
 
 class MeshNetwork(nn.Module):

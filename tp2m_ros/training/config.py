@@ -13,7 +13,7 @@ class TrainingConfig(Settings):
     shapes: int = setting(0, "How many shapes to generate; 0 takes 16,000 on a GPU and 2,000 on a CPU.", (0, 200_000))
     batch: int = setting(0, "Renders in a step; 0 takes 160 on a GPU and 16 on a CPU.", (0, 4096))
     reuse: int = setting(0, "How often each render is learnt from; 0 takes 3 on a GPU and 8 on a CPU.", (0, 1000))
-    learning_rate: float = setting(1.2e-3, "The highest learning rate.", (0, 1))
+    learning_rate: float = setting(2e-3, "The highest learning rate.", (0, 1))
     calibration_renders: int = setting(2000, "Renders on which score is calibrated at the end.", (0, 100_000))
     compile: bool = setting(False, "Use torch.compile: minutes more to start, then faster steps on a GPU.")
     seed: int = setting(0, "Decides the generated shapes and the scenes.", (0, 1000))

@@ -1,5 +1,6 @@
 """One training step's worth of renders and losses, for each network."""
 
+import math
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -16,13 +17,13 @@ from tp2m_ros.synthetic.framing import Framing
 from tp2m_ros.synthetic.renderer import Renderer, Renders
 from tp2m_ros.synthetic.scene import tensor
 from tp2m_ros.training.keypoint_loss import keypoint_losses
-from tp2m_ros.training.mesh_loss import TRUTH_POINTS, MeshWeights, StageLoss, distances
+from tp2m_ros.training.mesh_loss import TRUTH_POINTS, MeshWeights, StageLoss
 
 _KEYPOINT_FRAMING = Framing(padding=(0.03, 0.22))
 _MESH_FRAMING = Framing(padding=(0.18, 0.42), cut=0.25, loose=0.03)
 _HINTED, _WRONGLY_HINTED = 0.55, 0.04
-# The share of a batch that goes on through the fine stages, which cost a CPU most of its time.
-_FINE_SHARE = {"cuda": 0.25, "cpu": 0.1}
+# The share of samples that go on through the fine stages, which would cost a CPU most of its time.
+_FINE_SHARE_GPU, _FINE_SHARE_CPU = 0.25, 0.05
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,6 @@ class MeshLesson:
         self.network, self._categories = network, categories
         self._levels = [stage.spec.level for stage in network.modules() if isinstance(stage, Deformation)]
         self._stage_losses = {level: StageLoss(level, weights).to(network.head.sphere.device) for level in self._levels}
-        self._distances = distances
 
     @property
     def head(self) -> nn.Module:
@@ -104,7 +104,6 @@ class MeshLesson:
     def compile(self) -> None:
         for module in (self.network.backbone, self.network.head, *self._stage_losses.values()):
             module.compile(dynamic=False)
-        self._distances = torch.compile(distances, dynamic=False)
 
     def exercise(self, renderer: Renderer, batch: int) -> Exercise:
         stagehand = renderer.stagehand
@@ -118,20 +117,15 @@ class MeshLesson:
         shift = int(rng.integers(count))
         everything = (truth.images, *_misjudged(truth, rng), category, truth.whole, *exercise.surface, *exercise.maps)
         images, projection, extents, category, whole, points, normals, *maps = (t.roll(shift, 0) for t in everything)
+        fine_count = math.ceil(count * _FINE_SHARE_GPU) if images.is_cuda else rng.binomial(count, _FINE_SHARE_CPU)
         with _mixed_precision(images.device):
-            output = self.head(
-                maps, images, projection, extents, category, max(1, round(count * _FINE_SHARE[images.device.type]))
-            )
+            output = self.head(maps, images, projection, extents, category, fine_count)
 
-        finest = output.stages[-1].detach()
-        losses = {
-            "silhouette": 0.1 * binary_cross_entropy_with_logits(output.silhouette, whole),
-            "gaps": 0.1 * (output.gaps - self._distances(finest, points[: len(finest)])).abs().mean(),
-        }
-        for index, (vertices, level) in enumerate(zip(output.stages, self._levels, strict=True)):
+        losses = {"silhouette": 0.1 * binary_cross_entropy_with_logits(output.silhouette, whole)}
+        for index, (vertices, level) in enumerate(zip(output.stages, self._levels, strict=False)):
             terms = self._stage_losses[level](vertices, points, normals)
             # Stages that see few samples give noisy gradients, and the coarse ones are only a means.
-            emphasis = 1.0 if level == 1 else 0.3
+            emphasis = 1.0 if level == 1 else min(0.3, 1.2 * len(vertices) / count)
             losses[f"chamfer{index}"] = emphasis * terms.pop("chamfer")
             for name, term in terms.items():
                 losses[name] = losses.get(name, 0) + emphasis * term

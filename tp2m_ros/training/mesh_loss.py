@@ -43,7 +43,7 @@ def _nearest(queries: Tensor, points: Tensor) -> Tensor:
     return torch.tensor(np.array([KDTree(among, balanced_tree=False).query(each)[1] for each, among in pairs]))
 
 
-def distances(queries: Tensor, points: Tensor) -> Tensor:
+def _distances(queries: Tensor, points: Tensor) -> Tensor:
     """(B, N) from each query to the nearest of the (B, M, 3) points."""
     return _length(queries - _rows(points, _nearest(queries, points)))
 
@@ -65,6 +65,8 @@ class StageLoss(nn.Module):
     def forward(self, vertices: Tensor, points: Tensor, normals: Tensor) -> dict[str, Tensor]:
         """Weighted terms for (B, V, 3) canonical vertices, against (B, N, 3) true points and unsigned normals."""
         level, weights, count = self.level, self.weights, _SAMPLES_BY_LEVEL[self.level]
+        if not vertices.is_cuda:
+            count = count * 2 // 3
         vertices, points, normals = 2 * vertices, 2 * points[: len(vertices), :count], normals[: len(vertices), :count]
         corners = take(vertices, self.faces)
         vectors = area_vectors(corners)
@@ -81,7 +83,7 @@ class StageLoss(nn.Module):
         bends = (sides[:, :, 0] - sides[:, :, 1]).square().sum(dim=2) / 2
         return {
             "chamfer": _length(offsets).mean(),
-            "vertex": weights.vertex * distances(vertices, points).mean(),
+            "vertex": weights.vertex * _distances(vertices, points).mean(),
             "normal": weights.normal * (1 - agreement.sum(dim=2).abs()).mean(),
             "edge": weights.edge * 4**level * (ends[:, :, 0] - ends[:, :, 1]).square().sum(dim=2).mean(),
             "laplacian": weights.laplacian * 2**level * _length(vertices - self.neighbour_mean(vertices)).mean(),
