@@ -106,7 +106,8 @@ class Rig:
         while not (result := condition()):
             logs = "\n".join(each.log for each in self.processes)
             assert time.monotonic() < deadline, f"It never happened. The nodes logged:\n{logs}"
-            assert any(each.popen.poll() is None for each in self.processes), f"Every node has ended:\n{logs}"
+            alive = any(each.popen.poll() is None for each in self.processes)
+            assert alive or condition(), f"Every node has ended:\n{logs}"
             meanwhile()
             self.spin(period_s)
         return result

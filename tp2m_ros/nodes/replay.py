@@ -8,6 +8,7 @@ from typing import Any
 
 from cv_bridge import CvBridge
 from rclpy.clock import Clock, ClockType
+from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.time import Time
@@ -34,7 +35,8 @@ DEMO = DATA / "demo"
 TICK_S = 0.005
 MAX_GAP_PERIODS = 50  # a longer gap in a recording is a jump of its clock, and is not waited out
 DISCOVERY_S = 1.0
-LINGER_S = 2.0  # subscribers lose what they have not yet taken from a publisher that ends
+LINGER_S = 1.0  # subscribers lose what they have not yet taken from a publisher that ends
+ACK_WAIT = Duration(seconds=7)  # Fast DDS offers a lost message again every 3 s
 
 
 class ReplayNode(Node):
@@ -67,6 +69,11 @@ class ReplayNode(Node):
         self.create_timer(TICK_S, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def finish(self) -> bool:
+        """At the recording's end, let its last messages arrive."""
+        if self.exit_status == 0:
+            for publisher in self._out.values():
+                publisher.wait_for_all_acked(ACK_WAIT)
+            time.sleep(LINGER_S)
         return True
 
     def _laps(self) -> Iterator[Shot]:
@@ -92,8 +99,7 @@ class ReplayNode(Node):
             if config.loop or self._out["image"].get_subscription_count():
                 self._due_s = now + (0 if config.loop else DISCOVERY_S)
         elif self._next is None:
-            if now >= self._due_s + LINGER_S:
-                self.exit_status = 0
+            self.exit_status = self.exit_status or 0
         elif now >= self._due_s:
             shot, self._next = self._next, None
             self._publish(shot)
