@@ -37,7 +37,6 @@
 
   <test_depend>lifecycle_msgs</test_depend>
   <test_depend>python3-pytest</test_depend>
-  <test_depend>python3-skimage</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -51,10 +51,11 @@ setup(
         "trimesh<5; python_version < '3.11'",  # 5 cannot be imported beside numpy 1.21, which Humble has
     ],
     extras_require={
-        "train": ["fast-simplification>=0.2", "matplotlib"],
+        "train": ["fast-simplification>=0.2"],
+        "view": ["open3d"],
         "rtx": ["tensorrt-rtx; platform_machine == 'x86_64'"],
         "openvino": ["openvino"],
-        "test": ["pytest", "scikit-image"],
+        "test": ["pytest"],
         "lint": ["import-linter", "mypy", "ruff", "types-PyYAML"],
     },
     entry_points={

@@ -8,9 +8,9 @@ from simulated_world import CAMERA
 
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.rotations import rigid, transformed
+from tp2m_ros.geometry.zbuffer import rasterize
 from tp2m_ros.io.colours import colour_of
 from tp2m_ros.io.overlay import draw_overlay
-from tp2m_ros.io.shading import rasterize
 
 BLACK = np.zeros((480, 640, 3), np.uint8)
 FISHEYE = Camera.from_matrix(CAMERA.matrix, 640, 480, [-0.1, 0, 0, 0], "equidistant")

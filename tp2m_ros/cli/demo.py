@@ -13,6 +13,7 @@ CALIBRATION = DATA / "demo" / "camera.yaml"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_outputs(parser)
+    options.add_show(parser)
     options.add_settings(parser, PipelineConfig, "pipeline", without=GROUND_SETTINGS)
 
 

@@ -14,6 +14,7 @@ GROUND_SETTINGS = ("use_ground", "ground_z")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("photos", type=Path, nargs="+", metavar="PHOTO", help="Photos, or folders of them.")
     options.add_outputs(parser)
+    options.add_show(parser)
     options.add_boxes(parser, "An object's box in pixels, in place of the detector's. Repeat it for more objects.")
     options.add_camera(parser)
     options.add_settings(parser, PipelineConfig, "pipeline", without=GROUND_SETTINGS)

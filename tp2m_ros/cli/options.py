@@ -57,6 +57,10 @@ def add_outputs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-meshes", dest="meshes", action="store_false", help="Poses and wireframes only.")
 
 
+def add_show(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--show", action="store_true", help="Open each photo's objects in a window; needs open3d.")
+
+
 def add_camera(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("camera")
     one = group.add_mutually_exclusive_group()

@@ -17,6 +17,7 @@ from tp2m_ros.io.mesh_files import file_stem, write_mesh, write_scene
 from tp2m_ros.io.overlay import draw_overlay
 from tp2m_ros.io.results import RESULTS_FILE, named, write_results
 from tp2m_ros.io.sources import Source
+from tp2m_ros.io.viewer import show
 from tp2m_ros.perception.objects import Detection, PerceivedObject
 
 OVERLAY_FILE, SCENE_FILE = "overlay.jpg", "scene.glb"
@@ -54,6 +55,8 @@ def run_photos(photos: Source, detections: Sequence[Detection] | None, args: arg
                     write_mesh(args.out / mesh_file, each.mesh)
                 results.add(shot, name, each, mesh_file)
             print(f"{shot.name} -> {args.out / folder / OVERLAY_FILE}\n{_table(objects)}", flush=True)
+            if args.show and objects:
+                show(shot.name, objects)
         if failures == len(photos):
             raise InputError(f"None of the {failures} photos could be used.")
     print(f"Results: {args.out / RESULTS_FILE}")

@@ -47,7 +47,7 @@ def score_photos(pipeline: Pipeline, photos: Iterable[LabelledPhoto], detector: 
         for label in photo.labels:
             if label.detection.category not in pipeline.categories:
                 continue
-            outcome = Outcome(photo.path.name, label.source, label.detection.category, label.clean)
+            outcome = Outcome(photo.path.name, label.source, str(label.detection.category), label.clean)
             if detector and label.detection.category in pipeline.detector.categories:
                 outcome = replace(outcome, detected_error_deg=_claim(found, label, frame.camera))
             if evidence := pipeline.observe(frame, [label.detection, replace(label.detection, category=None)]):

@@ -8,9 +8,10 @@ import numpy as np
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.rotations import transformed
+from tp2m_ros.geometry.zbuffer import rasterize
 from tp2m_ros.io.colours import colour_of
 from tp2m_ros.io.results import named
-from tp2m_ros.io.shading import rasterize, tint, vertex_brightness
+from tp2m_ros.io.shading import tint, vertex_brightness
 from tp2m_ros.perception.objects import PerceivedObject
 
 Colour = tuple[int, int, int]

@@ -1,5 +1,7 @@
 """The frozen, pretrained image encoder that both networks stand on."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -25,7 +27,8 @@ class Backbone(nn.Module):
         folder = model_folder(spec.model)
         config = AutoConfig.from_pretrained(folder)
         config.out_indices = list(spec.stages)
-        self.encoder = MODEL_FOR_BACKBONE_MAPPING[type(config)].from_pretrained(folder, config=config).float()
+        kind: Any = MODEL_FOR_BACKBONE_MAPPING[type(config)]
+        self.encoder = kind.from_pretrained(folder, config=config).float()
         self.channels: tuple[int, ...] = tuple(self.encoder.channels)
         self.requires_grad_(False).eval()
 

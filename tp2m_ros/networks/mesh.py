@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -164,7 +164,7 @@ class MeshHead(nn.Module):
             rows = slice(fine_count if level >= FIRST_FINE_LEVEL else None)
             if rows.stop == 0:
                 break
-            sight = Sight(aligned.fold([m[rows] for m in (*maps, detail)]), projection[rows])
+            sight = Sight(cast(PixelAligned, aligned).fold([m[rows] for m in (*maps, detail)]), projection[rows])
             vertices, features, _ = stage(unpool(vertices[rows]), unpool(features[rows]), image_tokens, sight)
             stages.append(vertices)
         return MeshOutput(stages, self.silhouette(detail)[:, 0].float())

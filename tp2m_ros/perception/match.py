@@ -54,7 +54,7 @@ class Matcher:
         trust = self._trust
         start = np.concatenate([mode[:3], evidence.placement, weights])
         precision = np.concatenate([(trust.viewpoint or 1) / mode[3:6] ** 2, trust.placement / _PLACEMENT_SPREAD**2])
-        cost, *result = solver.validate(
+        cost, state, information, owners, misfit = solver.validate(
             *self._arrays[category],
             evidence.peaks,
             evidence.surface,
@@ -64,7 +64,8 @@ class Matcher:
             precision,
             trust,
         )
-        return Fit(category, cost + _surprise(mode[6]) + _surprise(evidence.categories[category]), *result)
+        cost += float(_surprise(mode[6]) + _surprise(evidence.categories[category]))
+        return Fit(category, cost, state, information, owners, misfit)
 
     def _describe(self, evidence: Evidence, fit: Fit) -> Match:
         crop, category = evidence.silhouette.crop, self._model.categories[fit.category]

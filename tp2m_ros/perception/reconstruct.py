@@ -11,13 +11,15 @@ from tp2m_ros.geometry.crop import Crop, box_landmarks
 from tp2m_ros.geometry.ellipsoid import topology
 from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.geometry.rotations import transformed
+from tp2m_ros.geometry.zbuffer import rasterize
 from tp2m_ros.networks.layouts import MAP_SIZE
 from tp2m_ros.networks.model import Model
 from tp2m_ros.perception.objects import Frame, Match, Silhouette
-from tp2m_ros.perception.outline import outline
 
 PADDING_RANGE = (0.2, 0.4)
 _LEAST_MASK_CELLS = 12
+# Shares of an extent. A mesh that falls far short lacks a mast or an aerial, which stretching would not add.
+_SIDE_SLACK, _MOST_SIDE_MOVE = 0.03, 0.15
 # Unpooling keeps the old vertices, so the faces of this level index any finer mesh too.
 _JUDGED_LEVEL = 2
 
@@ -49,7 +51,17 @@ class Reconstructor:
             np.array([match.extents] * len(crops), np.float32),
             self._model.one_hot([match.category] * len(crops)),
         )
-        return [Mesh(each, self._faces) for each in vertices]
+        return [Mesh(_held_to_box(each, match.extents), self._faces) for each in vertices]
+
+
+def _held_to_box(vertices: Array, extents: Array) -> Array:
+    """Moves each side of the mesh to near the box's, so that mesh and `size` agree, unless that would maim it."""
+    columns = np.ascontiguousarray(vertices.T)
+    sides = np.stack([columns.min(axis=1), columns.max(axis=1)])
+    gaps, slack, most = np.outer((-0.5, 0.5), extents) - sides, _SIDE_SLACK * extents, _MOST_SIDE_MOVE * extents
+    moves = (gaps - gaps.clip(-slack, slack)).clip(-most, most)
+    along = (vertices - sides[0]) / np.maximum(sides[1] - sides[0], 1e-6)
+    return np.asarray(vertices + moves[0] + along * (moves[1] - moves[0]), np.float32)
 
 
 def best_agreeing(meshes: Sequence[Mesh], match: Match) -> int:
@@ -76,7 +88,8 @@ def mask_agreement(vertices: Array, faces: Array, match: Match) -> float:
     """Intersection over union of the mesh's outline and the mask, leaving out what is hidden or cut off."""
     silhouette = match.silhouette
     uv = silhouette.crop.project(transformed(match.camera_from_object, vertices[: faces.max() + 1]))
-    drawn = outline(uv, faces, MAP_SIZE)
+    fine, ones = 2 * MAP_SIZE, np.ones(len(uv))
+    drawn = cv2.resize(rasterize((uv + 1) * fine / 2 - 0.5, ones, ones, faces, fine, fine), (MAP_SIZE, MAP_SIZE))
     counted = 1 - np.maximum(silhouette.whole - silhouette.visible, 0)
     union = (counted * np.maximum(drawn, silhouette.visible)).sum()
     return float((counted * np.minimum(drawn, silhouette.visible)).sum() / (union + 1e-6))

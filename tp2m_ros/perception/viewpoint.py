@@ -23,7 +23,8 @@ _KERNELS = [np.exp(-0.5 * (offsets / np.radians(10)) ** 2) for offsets in _OFFSE
 def modes(viewpoint: tuple[Array, ...]) -> Array:
     """(N, 7) likeliest first: azimuth, elevation and roll, their standard deviations, and the mode's mass."""
     (elevation, elevation_spread, _), (roll, roll_spread, _) = _mode(1, viewpoint[1]), _mode(2, viewpoint[2])
-    left, found = viewpoint[0], []
+    left = viewpoint[0]
+    found: list[tuple[float, ...]] = []
     for _ in range(_MOST_MODES):
         azimuth, spread, mass = _mode(0, left)
         if found and mass < _LEAST_MODE:

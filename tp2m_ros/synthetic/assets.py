@@ -5,7 +5,6 @@ import zlib
 from dataclasses import asdict, dataclass
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import BadZipFile
 
@@ -13,6 +12,7 @@ import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.errors import InputError
+from tp2m_ros.files import write_whole
 from tp2m_ros.paths import cache_folder
 from tp2m_ros.synthetic.shape import Material, Shape, Solid, Symmetry
 
@@ -37,12 +37,8 @@ class Assets:
         }
         arrays["index"] = np.frombuffer(json.dumps(index).encode(), np.uint8)
         arrays["texture_steps"] = _steps(self.textures, axis=2)
-        path = Path(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder) / "assets.npz"
-            np.savez_compressed(draft, version=FORMAT_VERSION, **arrays)
-            draft.replace(path)
+        with write_whole(Path(path)) as draft, draft.open("wb") as file:
+            np.savez_compressed(file, version=FORMAT_VERSION, **arrays)
 
     @classmethod
     def load(cls, path: Path | str) -> "Assets":
