@@ -11,6 +11,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from simulated_world import CAMERA, looking_at, thing, true_match
 
 from tp2m_ros.categories import shipped_categories
+from tp2m_ros.config import PipelineConfig
 from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.io import messages
 from tp2m_ros.io.messages_cdr import serialize, typestore
@@ -41,6 +42,7 @@ class SquarePipeline:
     """The chair moves sideways with the square. `frames` holds all that `locate` was given."""
 
     backend = "none"
+    config = PipelineConfig()
 
     def __init__(self):
         self.categories = shipped_categories()
@@ -55,7 +57,7 @@ class SquarePipeline:
         self.detector_runs += 1
         return [self._chair(Frame(rgb, CAMERA)).detection] if rgb.max() > 200 else []
 
-    def locate(self, frame, detections):
+    def locate(self, frame, detections, min_score=None):
         self.frames.append(frame)
         return [replace(self._chair(frame), detection=each) for each in detections] if frame.rgb.max() > 200 else []
 

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from tp2m_ros.categories import shipped_categories
+from tp2m_ros.config import PipelineConfig
 from tp2m_ros.evaluation.sequences import Sighting
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.crop import Crop, cell_centres
@@ -124,6 +125,7 @@ class SimulatedStages:
     def __init__(self, things, seed=0, noise=1.0, flip_share=0.0, dropout=0.0, ground_z=None):
         self.things, self.world_from_camera = list(things), orbit(0)
         self.noise, self.flip_share, self.dropout, self.ground_z = noise, flip_share, dropout, ground_z
+        self.config = PipelineConfig()
         self.unknown_to_detector = {"cabinet"}
         self.imagined = []
         """Things that are gone, but that the matcher still finds in any box over their place."""
@@ -154,7 +156,7 @@ class SimulatedStages:
             if each.category not in self.unknown_to_detector and self._rng.random() >= self.dropout
         ]
 
-    def locate(self, frame, detections):
+    def locate(self, frame, detections, min_score=0.0):
         candidates, objects = self.in_view(self.things + self.imagined), []
         for detection in detections:
             overlaps = overlap(detection.box_xyxy, [box for _, box in candidates])[0]
@@ -163,7 +165,7 @@ class SimulatedStages:
                 category = detection.category or subject.category
                 match = replace(self._match(subject), detection=detection, category=category)
                 objects.append(place(match, shipped_categories()[category], frame, self.ground_z))
-        return objects
+        return [each for each in objects if each.score >= min_score]
 
     def reconstruct(self, frame, obj):
         self.meshes_made += 1

@@ -29,10 +29,10 @@ class StandInPipeline(SimulatedStages):
     def detect(self, rgb):
         return super().detect(rgb) if rgb.any() else []
 
-    def locate(self, frame, detections):
+    def locate(self, frame, detections, min_score):
         time.sleep(float(os.environ.get("STAND_IN_FRAME_S", 0)))
         found = super().locate(frame, detections[: self.config.max_objects]) if frame.rgb.any() else []
-        return [each for each in found if each.score >= self.config.min_score]
+        return [each for each in found if each.score >= min_score]
 
     def reconstruct(self, frame, obj):
         print("made a mesh", flush=True)

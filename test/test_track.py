@@ -42,10 +42,12 @@ class Rig:
         (a,), b = (each.world_from_object for each in self.seen), truth.world_from_object
         return np.linalg.norm(a[:3, 3] - b[:3, 3]), np.degrees(angle_between(a[:3, :3], b[:3, :3]))
 
-    def misjudge(self, yaw, flip_chance=0.1):
+    def misjudge(self, yaw, flip_chance=0.1, score=0.9):
         """From now on, every match has its front turned by `yaw`."""
         honest = SimulatedStages._match
-        self.stages._match = lambda each: replace(turned(honest(self.stages, each), yaw), flip_chance=flip_chance)
+        self.stages._match = lambda each: replace(
+            turned(honest(self.stages, each), yaw), flip_chance=flip_chance, score=score
+        )
 
 
 def test_a_thousand_frames_round_a_crowded_room_have_no_switch_no_flip_and_a_third_of_the_jitter():
@@ -177,6 +179,28 @@ def test_a_front_that_stays_doubtful_is_reported_with_its_doubt():
     assert np.sqrt(np.trace(rig.tracks[0].object.covariance[3:, 3:])) > 1
 
 
+def test_unsure_views_hold_a_track_but_only_a_sure_one_gets_it_reported():
+    rig = Rig(cabinet := thing("cabinet", 0, 0))
+    rig.misjudge(np.pi / 2, flip_chance=0.45, score=0.3)
+    rig.step(detections=[Detection("cabinet", true_box(cabinet, EYE))])
+    assert not any(rig.run(2))
+    rig.misjudge(0)
+    assert rig.run(0.5)[-1] == {"cabinet_0"} and rig.errors(cabinet)[1] < 10
+    rig.misjudge(np.pi, flip_chance=0.5, score=0.3)
+    assert all(rig.step(orbit(angle)) for angle in np.linspace(0, 1, 60)) and rig.errors(cabinet)[1] < 10
+    rig.misjudge(0, score=0.05)
+    assert not rig.run(1, orbit(1))[-1]
+
+
+def test_an_unsure_label_does_not_keep_out_a_sure_one():
+    rig, box = Rig(CHAIR), true_box(CHAIR, EYE)
+    rig.misjudge(0, score=0.2)
+    rig.step(detections=[Detection("sofa", box)])
+    locate = rig.stages.locate
+    rig.stages.locate = lambda *asked: [replace(o, score=0.9) if o.category == "chair" else o for o in locate(*asked)]
+    assert rig.run(1, detections=[Detection("sofa", box), Detection("chair", box)])[-1] == {"chair_0"}
+
+
 def test_other_viewpoints_outvote_a_long_stay_at_a_misleading_one_and_the_mesh_is_remade():
     rig = Rig(CHAIR, rate_hz=10)
     rig.misjudge(np.pi)
@@ -184,8 +208,9 @@ def test_other_viewpoints_outvote_a_long_stay_at_a_misleading_one_and_the_mesh_i
     assert rig.errors(CHAIR)[1] > 160
     made = rig.stages.meshes_made
     rig.misjudge(0)
-    for angle in np.linspace(0.6, 1.6, 20):
-        (track,) = rig.step(orbit(angle))
+    reports = [rig.step(orbit(angle)) for angle in np.linspace(0.6, 1.6, 20)]
+    assert [] in reports, "while the front is disputed, nothing is reported"
+    (track,) = reports[-1]
     assert track.name == "chair_0" and rig.errors(CHAIR)[1] < 10
     assert rig.stages.meshes_made == made + 1 and track.object.mesh.vertices[0, 0] > 0
 
@@ -263,6 +288,24 @@ def test_a_hidden_chair_does_not_take_over_the_one_in_front():
         reports.append(rig.seen)
     scores = score_tracking([[behind, in_front]] * 200, reports)
     assert (scores.id_switches, scores.ghosts) == (0, 0) and 0.7 < scores.coverage < 0.95
+
+
+def test_poor_views_of_a_half_hidden_chair_neither_move_it_nor_double_it():
+    rig = Rig(CHAIR, thing("bench", 0.7, 0, size=(0.3, 1.6, 0.55)), noise=0, ground_z=0)
+    rig.run(1)
+    before, honest = rig.tracks, rig.stages._match
+
+    def too_far(subject):
+        match = honest(subject)
+        pose = match.camera_from_object
+        return replace(match, camera_from_object=rigid(pose[:3, :3], pose[:3, 3] * (2.5 if subject is CHAIR else 1)))
+
+    rig.stages._match = too_far
+    assert set().union(*rig.run(2)) == {"chair_0", "bench_0"}
+    rig.stages._match = honest
+    rig.run(0.3)
+    for old, new in zip(before, rig.tracks, strict=True):
+        np.testing.assert_allclose(new.object.camera_from_object, old.object.camera_from_object, atol=0.01)
 
 
 def test_one_object_under_two_labels_gets_one_track():

@@ -61,11 +61,14 @@ class Pipeline:
         crops = [Crop.from_box(frame.camera, box, PADDING) for _, box in usable]
         return self._keypoints(frame, [detection for detection, _ in usable], crops) if usable else []
 
-    def locate(self, frame: Frame, detections: Sequence[Detection]) -> list[PerceivedObject]:
-        """Poses and wireframes, in the detections' order, of the objects that reach `min_score`."""
+    def locate(
+        self, frame: Frame, detections: Sequence[Detection], min_score: float | None = None
+    ) -> list[PerceivedObject]:
+        """Poses and wireframes, in the detections' order, of the objects that reach this or the set `min_score`."""
+        min_score = self.config.min_score if min_score is None else min_score
         matches = [self._matcher(evidence) for evidence in self.observe(frame, detections)]
         ground_z = self.config.ground_z if self.config.use_ground else None
-        accepted = [match for match in matches if match.score >= self.config.min_score]
+        accepted = [match for match in matches if match.score >= min_score]
         return [place(match, self.categories[match.category], frame, ground_z) for match in accepted]
 
     def reconstruct(self, frame: Frame, obj: PerceivedObject) -> Mesh:

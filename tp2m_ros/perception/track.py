@@ -9,12 +9,12 @@ from typing import Protocol
 import numpy as np
 
 from tp2m_ros.arrays import Array
-from tp2m_ros.config import TrackerConfig
+from tp2m_ros.config import PipelineConfig, TrackerConfig
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
 from tp2m_ros.perception.track_association import associate, repeats
-from tp2m_ros.perception.track_boxes import outline_box, overlap
+from tp2m_ros.perception.track_boxes import Box, is_obscured, outline_box, overlap
 from tp2m_ros.perception.track_estimate import Estimate
 from tp2m_ros.perception.track_meshes import MeshMaker, TrackMesh
 from tp2m_ros.perception.track_slots import Slots
@@ -26,6 +26,7 @@ _COVERED_OVERLAP = 0.3  # a detection that overlaps a track's box this much stan
 _DUPLICATE_OVERLAP = 0.7
 _FITTING_OVERLAP = 0.8
 _RIGID_SLACK = 1e-3
+_MIN_VIEW_SCORE = 0.1  # a view too unsure of the front to be reported alone still shows where the object is
 _SETTLED_DOUBT = 0.05
 _SILENT_RUNS = 2.5  # detector periods without a word, after which it has stopped seeing an object
 _MAX_POSITION_SPREAD = 1.5  # diagonals: a lost track that is vaguer could claim any object
@@ -34,9 +35,12 @@ _MAX_POSITION_SPREAD = 1.5  # diagonals: a lost track that is vaguer could claim
 class Stages(Protocol):
     """What a tracker needs of a `Pipeline`."""
 
+    @property
+    def config(self) -> PipelineConfig: ...
+
     def detect(self, rgb: Array) -> list[Detection]: ...
 
-    def locate(self, frame: Frame, detections: Sequence[Detection]) -> list[PerceivedObject]: ...
+    def locate(self, frame: Frame, detections: Sequence[Detection], min_score: float) -> list[PerceivedObject]: ...
 
     def reconstruct(self, frame: Frame, obj: PerceivedObject) -> Mesh: ...
 
@@ -66,6 +70,10 @@ class _Life:
         self.missed = False
         self.seen = True
         self.lost = False
+        self.box: Box | None = None
+        """Where it is expected in this frame."""
+        self.obscured = False
+        """It is still, and expected to be partly hidden. Such views are too poor to show that it has moved."""
 
     def note_detection(self, stamp_s: float, by_own_detector: bool) -> None:
         if stamp_s > self.detected_s:
@@ -119,6 +127,7 @@ class Tracker:
         if by_own_detector:
             detections = self.pipeline.detect(frame.rgb)
             self._detector_ran_s, self._frames_since_detector = stamp_s, 0
+        self._expect(frame)
         self._observe(frame, detections, by_own_detector)
         reported = self._reported()
         self._mesh_maker.collect()
@@ -156,14 +165,24 @@ class Tracker:
         overdue = self._stamp_s - self._detector_ran_s >= self.config.lost_after_s / 2
         return overdue or self._frames_since_detector >= self.config.detect_every
 
+    def _expect(self, frame: Frame) -> None:
+        nearer: list[Box] = []
+        for life in sorted(self._lives, key=lambda life: life.estimate.filter.camera_from_object[2, 3]):
+            life.box = life.estimate.box(frame.camera)
+            anchored = frame.world_from_camera is not None and not life.estimate.filter.moving
+            life.obscured = anchored and life.box is not None and is_obscured(life.box, nearer, frame.camera)
+            if life.box and (anchored or not life.lost):
+                nearer.append(life.box)
+
     def _observe(self, frame: Frame, detections: Sequence[Detection] | None, by_own_detector: bool) -> None:
         """Locate the detections and the tracks' own boxes, and give each view to its track."""
-        detected, followed = self._locate(frame, detections or [], self._own_boxes(frame, detections or []))
+        detected, followed = self._locate(frame, detections or [], self._own_boxes(detections or []))
         # The networks lean on their box, so a track that is off would hear its own error back. Look again.
         better_boxes = {life: box for life, view in followed.items() if (box := _better_box(view, frame))}
         followed |= self._locate(frame, [], better_boxes)[1]
 
-        pairs = associate([life.estimate for life in self._lives], [life.lost for life in self._lives], detected)
+        estimates, lost = [life.estimate for life in self._lives], [life.lost for life in self._lives]
+        pairs = associate(estimates, lost, [life.box if life.obscured else None for life in self._lives], detected)
         found = {self._lives[life]: detected[view] for view, life in pairs.items()}
         for life in self._lives:
             if life in found:
@@ -186,17 +205,18 @@ class Tracker:
     ) -> tuple[list[PerceivedObject], dict[_Life, PerceivedObject]]:
         """The views of both, from one batch."""
         boxes = [*detections, *own_boxes.values()]
-        views = self.pipeline.locate(frame, boxes) if boxes else []
+        min_score = min(self.pipeline.config.min_score, _MIN_VIEW_SCORE)
+        views = self.pipeline.locate(frame, boxes, min_score) if boxes else []
         owners = {id(box): life for life, box in own_boxes.items()}
         followed = {owners[id(view.detection)]: view for view in views if id(view.detection) in owners}
         return [view for view in views if id(view.detection) not in owners], followed
 
-    def _own_boxes(self, frame: Frame, detections: Sequence[Detection]) -> dict[_Life, Detection]:
+    def _own_boxes(self, detections: Sequence[Detection]) -> dict[_Life, Detection]:
         boxes = {}
         for life in self._lives:
             # No detector will find again an object that was given by a single box, so the search goes on here.
             sought = not life.lost or not life.is_disowned(self._stamp_s, self.config.lost_after_s)
-            box = life.estimate.box(frame.camera) if sought else None
+            box = life.box if sought else None
             category = life.estimate.category
             rivals = [each.box_xyxy for each in detections if each.category in (category, None)]
             if box and not (overlap(box, rivals) > _COVERED_OVERLAP).any():
@@ -204,7 +224,10 @@ class Tracker:
         return boxes
 
     def _take_in(self, life: _Life, view: PerceivedObject | None) -> None:
-        life.seen = life.estimate.update(view, trusted=not life.missed, reported=life.name is not None)
+        trusted = (
+            view is not None and view.score >= self.pipeline.config.min_score and not (life.missed or life.obscured)
+        )
+        life.seen = life.estimate.update(view, trusted, reported=life.name is not None)
         if life.seen:
             if life.lost:
                 life.estimate.front.fade(self._stamp_s - life.seen_s)
@@ -213,7 +236,9 @@ class Tracker:
         life.lost = self._stamp_s - life.seen_s >= patience_s or life.is_disowned(self._stamp_s, patience_s)
 
     def _start(self, view: PerceivedObject, frame: Frame, by_own_detector: bool) -> None:
-        taken = [life.estimate.view.detection.box_xyxy for life in self._lives if life.seen and not life.lost]
+        enough = min(view.score, self.pipeline.config.min_score)
+        present = [life.estimate for life in self._lives if life.seen and not life.lost]
+        taken = [estimate.view.detection.box_xyxy for estimate in present if estimate.score >= enough]
         if (overlap(view.detection.box_xyxy, taken) > _DUPLICATE_OVERLAP).any():
             return  # detectors often call one object both a chair and a sofa
         if len(self._lives) >= MAX_TRACKS:
@@ -223,14 +248,16 @@ class Tracker:
             self._lives.append(_Life(estimate, self._stamp_s, by_own_detector))
 
     def _reported(self) -> list[tuple[str, _Life]]:
-        """Name the tracks whose front is settled, or has had its time, and list the named ones that are not lost."""
+        """Name the tracks whose front is settled, or has had its time, and list the named ones that are sure enough."""
         reported = []
         for life in self._lives:
+            if life.lost or life.estimate.score < self.pipeline.config.min_score:
+                continue
             waited = self._stamp_s - life.born_s >= self.config.settle_s and life.estimate.view_agrees
             settled = life.estimate.front.doubt <= _SETTLED_DOUBT
-            if life.name is None and life.seen and not life.lost and (waited or settled):
+            if life.name is None and life.seen and (waited or settled):
                 life.name = self._slots.take(life.estimate.category, self._stamp_s)
-            if life.name and not life.lost:
+            if life.name:
                 life.reported_s = self._stamp_s
                 reported.append((life.name, life))
         return reported

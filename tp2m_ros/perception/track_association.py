@@ -7,6 +7,7 @@ from scipy.optimize import linear_sum_assignment
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.perception.objects import PerceivedObject
+from tp2m_ros.perception.track_boxes import Box, share_within
 from tp2m_ros.perception.track_estimate import Estimate
 
 # A half-hidden object's view can be off by far more than its covariance says, and is still that object.
@@ -14,14 +15,21 @@ _LATERAL_SLACK = 0.12  # diagonals
 _RELATIVE_RANGE_SLACK = 0.1
 _GATE = 12.0  # chi-squared of three degrees of freedom
 _SAME_OBJECT = 3.0  # the same measure: two chairs that touch are about 12 apart
+_PART_SHARE = 0.6
 _FORBIDDEN = 1e6
 
 
-def associate(estimates: Sequence[Estimate], lost: Sequence[bool], views: Sequence[PerceivedObject]) -> dict[int, int]:
+def associate(
+    estimates: Sequence[Estimate],
+    lost: Sequence[bool],
+    obscured_boxes: Sequence[Box | None],
+    views: Sequence[PerceivedObject],
+) -> dict[int, int]:
     """The index of the estimate for each view that has one: the likeliest pairing by 3D position, within a class.
 
     An estimate that is not `lost` goes first. It may also claim a view that is where the camera last saw it, which
-    carries it over a jump in TF, and keeps it on an object that travels with the camera.
+    carries it over a jump in TF, and keeps it on an object that travels with the camera. One that is partly
+    hidden may claim any view within its box, since a sliver's 3D position says little.
     """
     if not estimates or not views:
         return {}
@@ -34,6 +42,8 @@ def associate(estimates: Sequence[Estimate], lost: Sequence[bool], views: Sequen
     last_seen, _ = _positions([estimate.stray or estimate.view for estimate in estimates])
     unmoved = _squared_distances(seen - last_seen[:, None], view_doubt) < _SAME_OBJECT
     allowed = (distances < _GATE) | (unmoved & ~is_lost)
+    boxes = [view.detection.box_xyxy for view in views]
+    allowed |= share_within(boxes, [box or (0, 0, 0, 0) for box in obscured_boxes]).T > _PART_SHARE
     allowed &= np.array([[estimate.category == view.category for view in views] for estimate in estimates])
     # The determinant keeps a vague track from taking the view of a sharp one.
     vagueness = np.linalg.slogdet(doubt)[1] - np.linalg.slogdet(view_doubt)[1]

@@ -14,15 +14,32 @@ Box = tuple[float, float, float, float]
 _FACE_CENTRES = np.vstack([np.eye(3), -np.eye(3)]) / 2
 _MIN_SHARE_IN_IMAGE = 0.25
 _MIN_SIDE_PX = 8
+_OBSCURED_SHARE = 0.25
 _STRAY_SHARE = 0.002  # of a mask's cells on each side, which may be specks
 
 
 def overlap(a_xyxy: ArrayLike, b_xyxy: ArrayLike) -> Array:
     """(A, B) intersection over union of two lists of boxes."""
+    a, b, common = _areas(a_xyxy, b_xyxy)
+    return np.asarray(common / np.maximum(a + b - common, 1e-9))
+
+
+def share_within(a_xyxy: ArrayLike, b_xyxy: ArrayLike) -> Array:
+    """(A, B) share of each of the first boxes that lies within each of the second."""
+    a, _, common = _areas(a_xyxy, b_xyxy)
+    return np.asarray(common / np.maximum(a, 1e-9))
+
+
+def is_obscured(box: Box, nearer: list[Box], camera: Camera) -> bool:
+    """Whether the image's border cuts the box, or nearer objects may hide much of it."""
+    cut = min(box[:2]) <= 0 or box[2] >= camera.width - 1 or box[3] >= camera.height - 1
+    return bool(cut or share_within(box, nearer).sum() > _OBSCURED_SHARE)
+
+
+def _areas(a_xyxy: ArrayLike, b_xyxy: ArrayLike) -> tuple[Array, Array, Array]:
     a, b = np.reshape(a_xyxy, (-1, 1, 4)), np.reshape(b_xyxy, (1, -1, 4))
     common = np.maximum(np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2]), 0).prod(axis=-1)
-    areas = (a[..., 2:] - a[..., :2]).prod(axis=-1) + (b[..., 2:] - b[..., :2]).prod(axis=-1)
-    return np.asarray(common / np.maximum(areas - common, 1e-9))
+    return (a[..., 2:] - a[..., :2]).prod(axis=-1), (b[..., 2:] - b[..., :2]).prod(axis=-1), common
 
 
 def projected_box(camera: Camera, camera_from_object: Array, size: Array, keypoints: Array) -> Box | None:

@@ -14,7 +14,6 @@ from tp2m_ros.perception.track_filter import PoseFilter
 from tp2m_ros.perception.track_front import QUARTER_TURNS, FrontVote, align, alike
 
 _SHAPE_MEMORY = 100  # views
-_SCORE_MEMORY = 10
 _LEAST_WEIGHT = 0.01
 
 
@@ -28,8 +27,7 @@ class Estimate:
         """The side that it took for the front."""
         self.stray: PerceivedObject | None = None
         """The last frame's view, if the filter refused it. The object may have moved there."""
-        self._views = 0
-        self._score = 0.0
+        self._best_scores = np.zeros(4)  # of the views that took each side for the front
         self._extents, self._extent_weights = np.zeros(3), np.zeros(3)
         # Keypoints are named after the front, so each choice of front has its own mean, as shares of the extents.
         self._points = np.zeros((4, *view.wireframe.points.shape))
@@ -45,6 +43,11 @@ class Estimate:
         """(3,) metres along the axes of the reported frame."""
         extents = np.abs(self._extents @ QUARTER_TURNS[self.front.side])
         return np.asarray(extents * self.filter.diagonal_m / np.linalg.norm(extents))
+
+    @property
+    def score(self) -> float:
+        """That of the best view with this front, unless other views dispute the front."""
+        return min(float(self._best_scores[self.front.side]), 1 - self.front.doubt)
 
     @property
     def view_agrees(self) -> bool:
@@ -84,7 +87,7 @@ class Estimate:
         visible = self.view.wireframe.visible[slice(None) if self.view_side == self.front.side else nearest]
         return replace(
             self.view,
-            score=min(self._score, 1 - self.front.doubt),
+            score=self.score,
             camera_from_object=pose,
             covariance=covariance,
             size=size,
@@ -102,9 +105,8 @@ class Estimate:
     def _absorb(self, view: PerceivedObject, side: int, reported: bool) -> None:
         self.view, self.view_side = view, side
         self.front.add(side, view.match, self.filter.rotation, reported)
-        self._views += 1
         self._point_views[side] += 1
-        self._score += (view.score - self._score) / min(self._views, _SCORE_MEMORY)
+        self._best_scores = np.maximum(self._best_scores, view.score * alike(side, view.match.symmetry))
         # An image measures the extents that lie across the ray, as angles. One along the ray is the network's guess.
         distance = np.linalg.norm(self.filter.position)
         extents = np.abs(QUARTER_TURNS[side] @ view.size) * distance / np.linalg.norm(view.camera_from_object[:3, 3])

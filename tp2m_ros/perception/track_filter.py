@@ -31,6 +31,7 @@ _NEW_VIEW_ANGLE = math.radians(20)  # over which the repeated error changes
 _LEAST_LATERAL, _LEAST_RELATIVE_RANGE, _LEAST_TURN = 0.02, 0.02, math.radians(2)
 _LEAST_SCALE_SPREAD, _WIDE_SCALE_SPREAD = 0.01, 0.2
 _UNKNOWN_SPREAD = 3.0
+_UNTRUSTED_VARIANCE = 4.0
 _TINY = 1e-9 * np.eye(3)
 
 _CREEP = np.repeat([0.003, math.radians(0.3)], 3)  # of a still object, in a second
@@ -171,10 +172,10 @@ class PoseFilter:
     def update(self, view: PerceivedObject, rotation: Array, trusted: bool) -> bool:
         """Take in a view whose `rotation` has been turned to the filter's own front. False if it is refused.
 
-        Only `trusted` views can convince the filter that the object has moved.
+        `trusted` views weigh more, and only they can convince the filter that the object has moved.
         """
         observation, noise = _SEEN_POSE, _view_covariance(view, self.position)
-        self._view_noise = noise
+        noise = self._view_noise = noise if trusted else _UNTRUSTED_VARIANCE * noise
         measured = np.concatenate([_position(view), _turn_between(self.rotation, rotation)])
         residual = measured - observation @ self._state
         shifted, turned = _outliers(residual, observation @ self._covariance @ observation.T + noise)
