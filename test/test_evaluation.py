@@ -60,7 +60,7 @@ def test_a_bad_line_is_named(tmp_path):
 
 def test_the_command_scores_a_right_a_wrong_and_an_unanswered_label(tmp_path, capsys):
     shutil.copy(DATA / "demo" / "motorbike.jpg", tmp_path / "a.jpg")
-    side, box = from_viewpoint(np.radians(-68), np.radians(18), 0), [115, 75, 685, 452]
+    side, box = from_viewpoint(np.radians(-68), np.radians(18), 0), [92, 75, 685, 452]
     labels = [(side, box), (side @ about_axis(2, np.pi), box), (side, [900, 0, 950, 50])]
     rows = [row(category="motorbike", R=rotation.tolist(), box_xyxy=box) for rotation, box in labels]
     (tmp_path / "objects.jsonl").write_text("\r\n".join(map(json.dumps, rows)), encoding="utf-8-sig")

@@ -16,9 +16,9 @@ from tp2m_ros.perception.reconstruct import best_agreeing, search_paddings
 
 RGB = read_photo(DATA / "demo" / "motorbike.jpg")
 CAMERA = Camera.from_yaml(DATA / "demo" / "camera.yaml")
-BOX = (115.0, 75.0, 685.0, 452.0)
+BOX = (92.0, 75.0, 685.0, 452.0)
 # Model-labelled from the photo.
-HUBS = {"front_wheel": (600, 372), "back_wheel": (200, 322)}
+HUBS = {"front_wheel": (585, 378), "back_wheel": (200, 318)}
 
 
 @pytest.fixture(scope="module")

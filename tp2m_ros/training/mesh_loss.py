@@ -1,6 +1,7 @@
 """Chamfer, normal, edge and Laplacian losses, at every stage. Lengths are in the unit ball's radius."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import torch
@@ -21,6 +22,8 @@ class MeshWeights:
 
     vertex: float = 0.15
     """Vertices' own distance to the surface. A spike has little area, so sampled points miss it."""
+    tips: float = 0.2
+    """From the shape's outermost points to a vertex. Corners, feet and handlebars have little area too."""
     normal: float = 0.015
     edge: float = 0.03
     laplacian: float = 0.04
@@ -54,11 +57,13 @@ class StageLoss(nn.Module):
     faces: Tensor
     edges: Tensor
     edge_faces: Tensor
+    directions: Tensor
 
     def __init__(self, level: int, weights: MeshWeights) -> None:
         super().__init__()
         self.level, self.weights = level, weights
         self.neighbour_mean = NeighbourMean(level)
+        self.register_buffer("directions", torch.tensor([d for d in product((-1.0, 0.0, 1.0), repeat=3) if any(d)]))
         for name in ("faces", "edges", "edge_faces"):
             self.register_buffer(name, torch.tensor(getattr(topology(level), name)))
 
@@ -67,6 +72,7 @@ class StageLoss(nn.Module):
         level, weights, count = self.level, self.weights, _SAMPLES_BY_LEVEL[self.level]
         if not vertices.is_cuda:
             count = count * 2 // 3
+        tips = 2 * _rows(points, (points @ self.directions.T).argmax(dim=1))[: len(vertices)]
         vertices, points, normals = 2 * vertices, 2 * points[: len(vertices), :count], normals[: len(vertices), :count]
         corners = take(vertices, self.faces)
         vectors = area_vectors(corners)
@@ -84,6 +90,7 @@ class StageLoss(nn.Module):
         return {
             "chamfer": _length(offsets).mean(),
             "vertex": weights.vertex * _distances(vertices, points).mean(),
+            "tips": weights.tips * _distances(tips, vertices).mean(),
             "normal": weights.normal * (1 - agreement.sum(dim=2).abs()).mean(),
             "edge": weights.edge * 4**level * (ends[:, :, 0] - ends[:, :, 1]).square().sum(dim=2).mean(),
             "laplacian": weights.laplacian * 2**level * _length(vertices - self.neighbour_mean(vertices)).mean(),
