@@ -225,7 +225,7 @@ class PoseFilter:
             self._restart_scale(view)
         if view.scale_source == self._source != "prior":
             self._measure_range(view)
-        self._circled |= self.line_of_sight @ self._first_line_of_sight < math.cos(_NEW_VIEW_ANGLE)
+        self._circled |= bool(self.line_of_sight @ self._first_line_of_sight < math.cos(_NEW_VIEW_ANGLE))
         self._scales.append((self._age_s, self.diagonal_m, self._scale_spread()))
         while self._scales[1][0] < self._age_s - _SCALE_TRIAL_S:
             self._scales.popleft()
@@ -332,7 +332,7 @@ def _outliers(residual: Array, covariance: Array) -> tuple[bool, ...]:
 
 def _turn_between(start: Array, end: Array) -> Array:
     """(3,) rotation vector. OpenCV converts one rotation many times faster than SciPy."""
-    return np.asarray(cv2.Rodrigues(end @ start.T)[0].ravel())
+    return np.asarray(cv2.Rodrigues(np.asarray(end @ start.T, float))[0].ravel())
 
 
 def _swing(start: Array, end: Array) -> Array:
