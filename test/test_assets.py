@@ -48,7 +48,7 @@ def test_a_failed_save_leaves_the_old_file(assets, tmp_path, monkeypatch):
     assets.save(path)
 
     def fill_the_disk(file, **_):
-        file.write_bytes(b"half")
+        file.write(b"half")
         raise OSError("No space left on device")
 
     monkeypatch.setattr(np, "savez_compressed", fill_the_disk)

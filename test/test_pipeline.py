@@ -16,7 +16,7 @@ from tp2m_ros.perception.reconstruct import best_agreeing, search_paddings
 
 RGB = read_photo(DATA / "demo" / "motorbike.jpg")
 CAMERA = Camera.from_yaml(DATA / "demo" / "camera.yaml")
-BOX = (92.0, 75.0, 685.0, 452.0)
+BOX = (92.0, 15.0, 685.0, 452.0)  # Up to the tip of the far mirror.
 # Model-labelled from the photo.
 HUBS = {"front_wheel": (585, 378), "back_wheel": (200, 318)}
 

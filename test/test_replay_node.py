@@ -21,7 +21,7 @@ from tp2m_ros.io.messages import stamp_ns
 pytestmark = pytest.mark.ros
 
 REPLAY = executable("replay")
-MOTORBIKE_BOX = np.array([[92, 72], [686, 452]])
+MOTORBIKE_BOX = np.array([[92, 15], [686, 452]])  # up to the tip of the far mirror
 """Top left and bottom right in the demo photo, model-labelled."""
 
 
