@@ -111,7 +111,12 @@ def test_the_demo_photo_gives_the_motorbike(rig, separate_detector):
     assert (on_wireframe > MOTORBIKE_BOX[0] - slack).all() and (on_wireframe < MOTORBIKE_BOX[1] + slack).all()
     np.testing.assert_allclose(np.ptp(xyz(mesh.points), axis=0), size, rtol=0.1)
     assert (np.abs(xyz(wireframe.points)) <= 1.1 * size / 2).all()
-    assert (rgb_from_message(overlay) != rgb_from_message(photo)).any(axis=2).mean() > 0.1
+
+    def painted_share(image):
+        return (rgb_from_message(image) != rgb_from_message(photo)).any(axis=2).mean()
+
+    # A mesh that is finished between two frames brings a second overlay of the same image.
+    stamped(lambda: [each for each in overlays if each.header == photo.header and painted_share(each) > 0.1])
 
     assert [each.interrupt() for each in nodes] == [0] * len(nodes)
     assert not any("Traceback" in each.log for each in nodes)
