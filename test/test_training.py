@@ -34,11 +34,11 @@ def test_a_killed_run_resumes_and_gives_a_model_that_opens(tmp_path, monkeypatch
     )
     steps, step = [], loop.Course.step
 
-    def half_a_minute_each(course, renderer):
+    def half_a_minute_each(course, rng):
         if len(steps) == 3:
             steps.append("killed")
             raise KeyboardInterrupt
-        step(course, renderer)
+        step(course, rng)
         course.spent_s = 30.0 * course.steps
         steps.append((course.weights_file, course.steps))
 

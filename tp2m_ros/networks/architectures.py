@@ -12,6 +12,8 @@ class BackboneSpec:
     """A hub id or folder."""
     stages: tuple[int, ...] = (4, 8, 10, 12)
     """The four blocks whose output is used."""
+    trainable: bool = False
+    """Whether it learns with the head. Its weights are then stored with the head's."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,14 @@ class KeypointSpec:
     backbone: BackboneSpec = BackboneSpec()
     width: int = 256
     depth: int = 4
+
+
+@dataclass(frozen=True)
+class HourglassSpec:
+    """The wireframe paper's keypoint network."""
+
+    stacks: int = 2
+    width: int = 256
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,8 @@ class StageSpec:
     """k of a local block."""
     attention_width: int = 0
     """Channels of a local block's vector attention."""
+    graph_residual: bool = True
+    """Whether an attention block has a graph residual block."""
 
 
 @dataclass(frozen=True)
@@ -46,5 +58,7 @@ class MeshSpec:
         StageSpec("local", level=2, width=96, depth=1, neighbours=64, attention_width=24),
         StageSpec("mlp", level=3, width=64, depth=1),
     )
-    graph_residual: bool = True
-    """Whether attention blocks have a graph residual block."""
+    mirror: bool = True
+    """Whether a vertex also reads the image where its mirror image lies."""
+    detail: bool = True
+    """Whether the fine stages also read a learnt 64 x 64 map."""

@@ -1,4 +1,4 @@
-"""The frozen, pretrained image encoder that both networks stand on."""
+"""The pretrained image encoder that both networks stand on."""
 
 from typing import Any
 
@@ -30,8 +30,21 @@ class Backbone(nn.Module):
         kind: Any = MODEL_FOR_BACKBONE_MAPPING[type(config)]
         self.encoder = kind.from_pretrained(folder, config=config).float()
         self.channels: tuple[int, ...] = tuple(self.encoder.channels)
-        self.requires_grad_(False).eval()
+        self.trainable = spec.trainable
+        self.requires_grad_(spec.trainable).eval()
 
     def forward(self, images: Tensor) -> list[Tensor]:
         """Four (B, C, h, w) maps of (B, 224, 224, 3) uint8 images."""
         return list(self.encoder(normalised(images).to(self.encoder.dtype)).feature_maps)
+
+
+class HeadedNetwork(nn.Module):
+    """A backbone and a head that reads its maps."""
+
+    backbone: Backbone
+    head: nn.Module
+
+    @property
+    def trained(self) -> nn.Module:
+        """What learns, and is stored."""
+        return self if self.backbone.trainable else self.head

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from tp2m_ros.networks import layouts
 from tp2m_ros.networks.architectures import KeypointSpec
-from tp2m_ros.networks.backbone import Backbone, normalised
+from tp2m_ros.networks.backbone import Backbone, HeadedNetwork, normalised
 from tp2m_ros.networks.layers import Encoding, FeedForward, SelfAttention, Upsample, as_tokens, cell_grid, mlp
 
 _MAP_WIDTH = 48
@@ -60,7 +60,9 @@ class KeypointHead(nn.Module):
         return KeypointOutput(maps.float(), *self.overall(tokens[:, 0]).float().split(self._sizes, dim=1))
 
 
-class KeypointNetwork(nn.Module):
+class KeypointNetwork(HeadedNetwork):
+    head: KeypointHead
+
     def __init__(self, spec: KeypointSpec, categories: int) -> None:
         super().__init__()
         self.backbone = Backbone(spec.backbone)

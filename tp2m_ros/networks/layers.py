@@ -29,6 +29,15 @@ def cell_grid(maps: Tensor) -> Tensor:
     return torch.stack([steps.repeat(side), steps[:, None].expand(side, side).flatten()], dim=1)
 
 
+def with_fixed_statistics(network: nn.Module) -> nn.Module:
+    """For inference: batch normalisation's statistics become parameters, and so change precision with its weights."""
+    for layer in network.modules():
+        if isinstance(layer, nn.BatchNorm2d):
+            for name in ("running_mean", "running_var"):
+                setattr(layer, name, nn.Parameter(getattr(layer, name), requires_grad=False))
+    return network
+
+
 class Encoding(nn.Module):
     """A linear map of some float32 values of about unit size, and of their sines and cosines."""
 

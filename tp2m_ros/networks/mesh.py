@@ -10,7 +10,7 @@ from torch.nn.functional import normalize
 
 from tp2m_ros.geometry.ellipsoid import sphere
 from tp2m_ros.networks.architectures import MeshSpec, StageSpec
-from tp2m_ros.networks.backbone import Backbone, normalised
+from tp2m_ros.networks.backbone import Backbone, HeadedNetwork, normalised
 from tp2m_ros.networks.layers import Encoding, FeedForward, Upsample, as_tokens, cell_grid, mlp
 from tp2m_ros.networks.mesh_blocks import (
     GlobalBlock,
@@ -57,15 +57,15 @@ class Deformation(nn.Module):
 
     mirror: Tensor
 
-    def __init__(self, spec: StageSpec, incoming: int, graph_residual: bool) -> None:
+    def __init__(self, spec: StageSpec, incoming: int, mirror: bool) -> None:
         super().__init__()
         self.spec = spec
         self.register_buffer("mirror", torch.tensor([1.0, -1.0, 1.0]), persistent=False)
         self.carry = nn.Linear(incoming, spec.width) if incoming != spec.width else nn.Identity()
-        self.mirrored = nn.Linear(spec.width, spec.width, bias=False) if spec.block != "mlp" else None
+        self.mirrored = nn.Linear(spec.width, spec.width, bias=False) if mirror and spec.block != "mlp" else None
         self.mean = NeighbourMean(spec.level)
         self.place = Encoding(7, spec.width, octaves=3 if spec.level == 0 else 1)
-        self.blocks = nn.ModuleList(_block(spec, graph_residual) for _ in range(spec.depth))
+        self.blocks = nn.ModuleList(_block(spec) for _ in range(spec.depth))
         self.norm = nn.LayerNorm(spec.width)
         self.offset = nn.Linear(spec.width, 3, bias=False)
         nn.init.zeros_(self.offset.weight)
@@ -93,12 +93,12 @@ class Deformation(nn.Module):
         return vertices + step * self.offset(self.norm(features)).float(), features, image_tokens
 
 
-def _block(spec: StageSpec, graph_residual: bool) -> nn.Module:
+def _block(spec: StageSpec) -> nn.Module:
     if spec.block == "mlp":
         return FeedForward(spec.width, 1)
     if spec.block == "graph":
         return GraphResidualBlock(spec.width, spec.level)
-    graph = GraphResidualBlock(spec.width, spec.level) if graph_residual else nn.Identity()
+    graph = GraphResidualBlock(spec.width, spec.level) if spec.graph_residual else nn.Identity()
     return (
         GlobalBlock(spec.width, graph)
         if spec.block == "global"
@@ -109,7 +109,7 @@ def _block(spec: StageSpec, graph_residual: bool) -> nn.Module:
 class MeshOutput(NamedTuple):
     stages: list[Tensor]
     """(B, V, 3) vertices after each stage."""
-    silhouette: Tensor
+    silhouette: Tensor | None
     """(B, 64, 64) logits of the unoccluded outline. Only training reads it: it shapes the detail map."""
 
 
@@ -124,13 +124,14 @@ class MeshHead(nn.Module):
         self.condition = mlp(categories + 3 + 12 + 3, width, width)
         self.coarse_features = PixelAligned(channels, width)
         self.cell_place = Encoding(3, width, octaves=3)
-        self.detail = Upsample(width, _DETAIL_WIDTH)
-        self.silhouette = nn.Conv2d(_DETAIL_WIDTH, 1, 1)
-        stages = [Deformation(b, a.width, spec.graph_residual) for a, b in pairwise((spec.stages[0], *spec.stages))]
+        self.detail = Upsample(width, _DETAIL_WIDTH) if spec.detail else None
+        self.silhouette = nn.Conv2d(_DETAIL_WIDTH, 1, 1) if spec.detail else None
+        stages = [Deformation(b, a.width, spec.mirror) for a, b in pairwise((spec.stages[0], *spec.stages))]
         self.coarse = nn.ModuleList(stage for stage in stages if stage.spec.level == 0)
         self.fine = nn.ModuleList(stage for stage in stages if stage.spec.level > 0)
         fine_specs = spec.stages[len(self.coarse) :]
-        self.fine_features = nn.ModuleList(PixelAligned((*channels, _DETAIL_WIDTH), s.width) for s in fine_specs)
+        fine_channels = (*channels, _DETAIL_WIDTH) if spec.detail else channels
+        self.fine_features = nn.ModuleList(PixelAligned(fine_channels, s.width) for s in fine_specs)
         self.unpool = nn.ModuleList(Unpool(s.level - 1) for s in fine_specs)
 
     def forward(
@@ -157,20 +158,25 @@ class MeshHead(nn.Module):
         for stage in self.coarse:
             vertices, features, image_tokens = stage(vertices, features, image_tokens, sight)
             stages.append(vertices)
-        detail = self.detail(image_tokens, normalised(images))
+        silhouette = None
+        if self.detail and self.silhouette:
+            maps = [*maps, self.detail(image_tokens, normalised(images))]
+            silhouette = self.silhouette(maps[-1])[:, 0].float()
         for level, (unpool, aligned, stage) in enumerate(
             zip(self.unpool, self.fine_features, self.fine, strict=True), 1
         ):
             rows = slice(fine_count if level >= FIRST_FINE_LEVEL else None)
             if rows.stop == 0:
                 break
-            sight = Sight(cast(PixelAligned, aligned).fold([m[rows] for m in (*maps, detail)]), projection[rows])
+            sight = Sight(cast(PixelAligned, aligned).fold([m[rows] for m in maps]), projection[rows])
             vertices, features, _ = stage(unpool(vertices[rows]), unpool(features[rows]), image_tokens, sight)
             stages.append(vertices)
-        return MeshOutput(stages, self.silhouette(detail)[:, 0].float())
+        return MeshOutput(stages, silhouette)
 
 
-class MeshNetwork(nn.Module):
+class MeshNetwork(HeadedNetwork):
+    head: MeshHead
+
     def __init__(self, spec: MeshSpec, categories: int) -> None:
         super().__init__()
         self.backbone = Backbone(spec.backbone)

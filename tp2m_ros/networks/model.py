@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -16,10 +17,13 @@ from tp2m_ros.errors import InputError
 from tp2m_ros.files import write_whole
 from tp2m_ros.geometry.wireframe import WireframeModel
 from tp2m_ros.networks import examples
-from tp2m_ros.networks.architectures import BackboneSpec, KeypointSpec, MeshSpec, StageSpec
+from tp2m_ros.networks.architectures import BackboneSpec, HourglassSpec, KeypointSpec, MeshSpec, StageSpec
 from tp2m_ros.networks.graph import Graph
 
 if TYPE_CHECKING:
+    from torch import nn
+
+    from tp2m_ros.networks.hourglass import HourglassNetwork
     from tp2m_ros.networks.keypoints import KeypointNetwork
     from tp2m_ros.networks.mesh import MeshNetwork
 
@@ -27,7 +31,10 @@ FORMAT_VERSION = 1
 MANIFEST = "model.json"
 KEYPOINT_WEIGHTS = "keypoints.safetensors"
 MESH_WEIGHTS = "mesh.safetensors"
-_CODE = ("backbone", "keypoints", "layers", "mesh", "mesh_blocks")
+_CODE = {
+    KEYPOINT_WEIGHTS: ("backbone", "layers", "keypoints", "hourglass"),
+    MESH_WEIGHTS: ("backbone", "layers", "mesh", "mesh_blocks"),
+}
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,7 @@ class Model:
     folder: Path
     categories: tuple[Category, ...]
     wireframes: tuple[WireframeModel, ...]
-    keypoint_spec: KeypointSpec
+    keypoint_spec: KeypointSpec | HourglassSpec
     mesh_spec: MeshSpec
     confidence: Array
     """The weights of the logistic model behind `score`."""
@@ -56,7 +63,9 @@ class Model:
                 tuple(
                     WireframeModel(**{k: np.array(v, float) for k, v in row.items()}) for row in manifest["wireframes"]
                 ),
-                KeypointSpec(**keypoints | {"backbone": BackboneSpec(**_frozen(keypoints["backbone"]))}),
+                HourglassSpec(**keypoints)
+                if "stacks" in keypoints
+                else KeypointSpec(**keypoints | {"backbone": BackboneSpec(**_frozen(keypoints["backbone"]))}),
                 MeshSpec(
                     **mesh
                     | {
@@ -87,25 +96,30 @@ class Model:
         """(N, C) float32, with zeros for None."""
         return np.array([[name == c.name for c in self.categories] for name in names], np.float32)
 
-    def keypoint_network(self) -> "KeypointNetwork":
+    def keypoint_network(self, afresh: bool = False) -> "KeypointNetwork | HourglassNetwork":
+        """With the folder's weights, unless it is to be trained `afresh`."""
+        from tp2m_ros.networks.hourglass import HourglassNetwork
         from tp2m_ros.networks.keypoints import KeypointNetwork
 
-        network = KeypointNetwork(self.keypoint_spec, len(self.categories))
-        self._load(network.head, KEYPOINT_WEIGHTS)
+        spec, count = self.keypoint_spec, len(self.categories)
+        network = HourglassNetwork(spec, count) if isinstance(spec, HourglassSpec) else KeypointNetwork(spec, count)
+        if not afresh:
+            self._load(network.trained, KEYPOINT_WEIGHTS)
         return network.eval()
 
-    def mesh_network(self) -> "MeshNetwork":
+    def mesh_network(self, afresh: bool = False) -> "MeshNetwork":
         from tp2m_ros.networks.mesh import MeshNetwork
 
         network = MeshNetwork(self.mesh_spec, len(self.categories))
-        self._load(network.head, MESH_WEIGHTS)
+        if not afresh:
+            self._load(network.trained, MESH_WEIGHTS)
         return network.eval()
 
     def keypoint_graph(self) -> Graph:
         return Graph(
             name="keypoints",
             fingerprint=self._fingerprint(KEYPOINT_WEIGHTS, self.keypoint_spec),
-            load=self.keypoint_network,
+            load=partial(_for_inference, self.keypoint_network),
             example=partial(examples.keypoint_inputs, len(self.categories)),
             inputs=("images", "half_box", "hint"),
             outputs=("maps", "viewpoint", "category", "symmetry", "box"),
@@ -116,7 +130,7 @@ class Model:
         return Graph(
             name="mesh",
             fingerprint=self._fingerprint(MESH_WEIGHTS, self.mesh_spec),
-            load=self.mesh_network,
+            load=partial(_for_inference, self.mesh_network),
             example=partial(examples.mesh_inputs, len(self.categories)),
             inputs=("images", "projection", "extents", "category"),
             outputs=("vertices",),
@@ -129,17 +143,23 @@ class Model:
         except OSError as error:
             raise InputError(f"Cannot read the model's weights: {error}") from error
 
-    def _load(self, head: Any, name: str) -> None:
+    def _load(self, trained: "nn.Module", name: str) -> None:
         from safetensors.torch import load
 
         try:
-            head.load_state_dict(load(self._weights(name)))
+            trained.load_state_dict(load(self._weights(name)))
         except (SafetensorError, RuntimeError) as error:
             raise InputError(f"{self.folder / name} is damaged, or is not the one for {MANIFEST}: {error}") from error
 
     def _fingerprint(self, weights: str, spec: object) -> str:
-        code = b"".join(Path(__file__).with_name(f"{module}.py").read_bytes() for module in _CODE)
+        code = b"".join(Path(__file__).with_name(f"{module}.py").read_bytes() for module in _CODE[weights])
         return hashlib.sha256(self._weights(weights) + repr(spec).encode() + code).hexdigest()
+
+
+def _for_inference(load: Callable[[], "nn.Module"]) -> "nn.Module":
+    from tp2m_ros.networks.layers import with_fixed_statistics
+
+    return with_fixed_statistics(load())
 
 
 def _frozen(value: Any) -> Any:

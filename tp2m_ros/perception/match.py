@@ -4,6 +4,7 @@ import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.rotations import rigid
+from tp2m_ros.networks.architectures import HourglassSpec
 from tp2m_ros.networks.model import Model
 from tp2m_ros.perception import solver, viewpoint
 from tp2m_ros.perception.confidence import confidence
@@ -18,11 +19,14 @@ _PLACEMENT_SPREAD = np.array([0.08, 0.08, 0.1])
 # Without the viewpoint distribution: starts all round, under a prior too weak to matter.
 _BLIND_STARTS = np.array([(azimuth, 0.25, 0, 2, 0.7, 0.5, 1) for azimuth in np.arange(8) * np.pi / 4])
 _UNSEEN_YAW_VARIANCE = np.pi**2 / 3
+# The hourglass gives keypoints and nothing else, and the box is only a rough guide to where the object is.
+_FOUR_MAPS = Trust(surface=0.0, viewpoint=0.0, placement=0.1, extent_spread=10.0)
 
 
 class Matcher:
-    def __init__(self, model: Model, trust: Trust = Trust()) -> None:  # noqa: B008
-        self._model, self._trust = model, trust
+    def __init__(self, model: Model, trust: Trust | None = None) -> None:
+        self._model = model
+        self._trust = trust or (_FOUR_MAPS if isinstance(model.keypoint_spec, HourglassSpec) else Trust())
         self._index = {category.name: index for index, category in enumerate(model.categories)}
         self._arrays = [(w.mean, w.components, w.residual) for w in model.wireframes]
         self._edges = [np.array(category.edges) for category in model.categories]
@@ -102,7 +106,7 @@ class Matcher:
         points, extents = model.deformed(fit.state[POSE:])
         variance = model.residual**2
         extents += (evidence.extents - extents) * variance[-1] / (variance[-1] + trust.extent_spread**2)
-        extents = np.maximum(extents, evidence.extents / 2)
+        extents = np.maximum(extents, np.minimum(evidence.extents / 2, model.mean[-1]))
 
         seen = np.flatnonzero(fit.owners != UNMATCHED)
         in_crop = points[seen] @ rotation.T + position

@@ -21,7 +21,7 @@ def keypoint_losses(output: KeypointOutput, truth: Renders) -> dict[str, Tensor]
     symmetry = (truth.symmetry[:, None] == truth.symmetry.new_tensor(layouts.SYMMETRIES)).float()
     turns = _allowed_quarter_turns(truth.symmetry)
     each = {
-        "heat": 60 * _bce(output.maps[:, layouts.HEAT], _peaks(truth)),
+        "heat": 60 * _bce(output.maps[:, layouts.HEAT], _peaks(truth).amax(dim=1)),
         "masks": 2
         * (_bce(output.maps[:, layouts.VISIBLE], truth.visible) + _bce(output.maps[:, layouts.WHOLE], truth.whole)),
         "coordinates": _coordinate_loss(output.maps, truth, turns),
@@ -31,6 +31,25 @@ def keypoint_losses(output: KeypointOutput, truth: Renders) -> dict[str, Tensor]
     }
     category = 0.5 * cross_entropy(output.category, truth.category, label_smoothing=0.02)
     return {name: (loss * known).mean() for name, loss in each.items()} | {"category": category}
+
+
+def hourglass_losses(stacks: list[Tensor], truth: Renders) -> dict[str, Tensor]:
+    """The paper's L2 distance on each stack's four maps. Coordinates are known only near a keypoint."""
+    heat, nearest = _peaks(truth).max(dim=1)
+    coordinates = truth.keypoints.nan_to_num().mT.take_along_dim(nearest.flatten(1)[:, None], dim=2)
+    targets = _quarter_turned(coordinates.unflatten(2, heat.shape[1:]) / layouts.COORDINATE_UNIT)
+    maps, allowed = torch.stack(stacks), _allowed_quarter_turns(truth.symmetry)
+    errors = ((maps[:, :, None, layouts.COORDINATES] - targets).square().mean(dim=3) * heat[:, None]).mean(dim=(3, 4))
+    return {
+        "heat": (maps[:, :, layouts.HEAT] - heat).square().mean(),
+        "coordinates": errors.masked_fill(~allowed, torch.inf).amin(dim=2).mean(),
+    }
+
+
+def _quarter_turned(coordinates: Tensor) -> Tensor:
+    """(B, 4, 3, h, w) from (B, 3, h, w): after each number of quarter turns about z."""
+    x, y, z = coordinates.unbind(1)
+    return torch.stack([torch.stack(t, dim=1) for t in ((x, y, z), (-y, x, z), (-x, -y, z), (y, -x, z))], dim=1)
 
 
 def _bce(logits: Tensor, target: Tensor) -> Tensor:
@@ -43,16 +62,15 @@ def _allowed_quarter_turns(symmetry: Tensor) -> Tensor:
 
 
 def _peaks(truth: Renders) -> Tensor:
-    """(B, 64, 64) with a Gaussian at every keypoint that can be seen."""
+    """(B, K, 64, 64): a Gaussian at every keypoint that can be seen."""
     uv = truth.view.project(truth.keypoints.nan_to_num())
     distances = (pixel_grid(layouts.MAP_SIZE, uv.device) - uv[:, :, None, None]).square().sum(dim=-1)
-    return ((-distances / (2 * _PEAK_WIDTH**2)).exp() * truth.keypoints_seen[..., None, None]).amax(dim=1)
+    return (-distances / (2 * _PEAK_WIDTH**2)).exp() * truth.keypoints_seen[..., None, None]
 
 
 def _coordinate_loss(maps: Tensor, truth: Renders, turns: Tensor) -> Tensor:
     """Laplace likelihood over the whole outline, under the one symmetry that suits the whole object best."""
-    x, y, z = truth.coordinates.unbind(1)
-    targets = torch.stack([torch.stack(t, dim=1) for t in ((x, y, z), (-y, x, z), (-x, -y, z), (y, -x, z))], dim=1)
+    targets = _quarter_turned(truth.coordinates)
     weights = torch.lerp(truth.visible, truth.whole, _HIDDEN_WEIGHT) * (truth.whole > 0)
     weights = weights / weights.sum(dim=(1, 2), keepdim=True).clamp(min=1)
     errors = (layouts.COORDINATE_UNIT * maps[:, None, layouts.COORDINATES] - targets).abs().mean(dim=2)

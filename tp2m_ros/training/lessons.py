@@ -11,16 +11,15 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, one_hot
 
 from tp2m_ros.networks.backbone import Backbone
+from tp2m_ros.networks.hourglass import HourglassNetwork
 from tp2m_ros.networks.keypoints import KeypointNetwork
 from tp2m_ros.networks.mesh import Deformation, MeshNetwork
-from tp2m_ros.synthetic.framing import Framing
-from tp2m_ros.synthetic.renderer import Renderer, Renders
+from tp2m_ros.synthetic.renderer import Renders
 from tp2m_ros.synthetic.scene import tensor
-from tp2m_ros.training.keypoint_loss import keypoint_losses
-from tp2m_ros.training.mesh_loss import TRUTH_POINTS, MeshWeights, StageLoss
+from tp2m_ros.training.keypoint_loss import hourglass_losses, keypoint_losses
+from tp2m_ros.training.mesh_loss import MeshWeights, StageLoss
+from tp2m_ros.training.sources import Source
 
-_KEYPOINT_FRAMING = Framing(padding=(0.03, 0.22))
-_MESH_FRAMING = Framing(padding=(0.18, 0.42), cut=0.25, loose=0.03)
 _HINTED, _WRONGLY_HINTED = 0.55, 0.04
 # The share of samples that go on through the fine stages, which would cost a CPU most of its time.
 _FINE_SHARE_GPU, _FINE_SHARE_CPU = 0.25, 0.05
@@ -28,56 +27,58 @@ _FINE_SHARE_GPU, _FINE_SHARE_CPU = 0.25, 0.05
 
 @dataclass(frozen=True)
 class Exercise:
-    """A batch of renders with the frozen backbone's maps. Making one costs more than learning from it."""
+    """A batch of labelled crops. Making one costs more than learning from it."""
 
     truth: Renders
     maps: list[Tensor]
+    """A frozen backbone's; none for one that learns."""
     surface: tuple[Tensor, ...] = ()
     """For the mesh network: true points and their normals."""
 
 
 class Lesson(Protocol):
     @property
-    def head(self) -> nn.Module:
-        """What is trained."""
+    def trained(self) -> nn.Module: ...
 
     def compile(self) -> None:
         """Trades a slow first step for faster ones."""
 
-    def exercise(self, renderer: Renderer, batch: int) -> Exercise: ...
+    def exercise(self, batch: int) -> Exercise: ...
 
     def losses(self, exercise: Exercise, rng: np.random.Generator) -> dict[str, Tensor]:
         """Weighted terms, to be summed. Hints and noise are drawn afresh at each use of an exercise."""
 
 
-def _mixed_precision(device: torch.device) -> torch.autocast:
+def mixed_precision(device: torch.device) -> torch.autocast:
     """bfloat16 wherever the hardware computes in it."""
     native = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
 
 
-def _maps(backbone: Backbone, truth: Renders) -> list[Tensor]:
-    with _mixed_precision(truth.images.device):
-        kept = torch.bfloat16 if torch.is_autocast_enabled(truth.images.device.type) else torch.float32
-        return [each.to(kept) for each in backbone(truth.images)]
+def frozen_maps(backbone: Backbone, images: Tensor) -> list[Tensor]:
+    if backbone.trainable:
+        return []
+    with mixed_precision(images.device):
+        kept = torch.bfloat16 if torch.is_autocast_enabled(images.device.type) else torch.float32
+        return [each.to(kept) for each in backbone(images)]
 
 
 @dataclass(frozen=True)
 class KeypointLesson:
     network: KeypointNetwork
+    source: Source
 
     @property
-    def head(self) -> nn.Module:
-        return self.network.head
+    def trained(self) -> nn.Module:
+        return self.network.trained
 
     def compile(self) -> None:
         for module in (self.network.backbone, self.network.head):
             module.compile(dynamic=False)
 
-    def exercise(self, renderer: Renderer, batch: int) -> Exercise:
-        stagehand = renderer.stagehand
-        truth = renderer.render(stagehand.stage(stagehand.subjects(batch, clutter=True)), _KEYPOINT_FRAMING)
-        return Exercise(truth, _maps(self.network.backbone, truth))
+    def exercise(self, batch: int) -> Exercise:
+        truth = self.source.for_keypoints(batch)
+        return Exercise(truth, frozen_maps(self.network.backbone, truth.images))
 
     def losses(self, exercise: Exercise, rng: np.random.Generator) -> dict[str, Tensor]:
         truth, categories = exercise.truth, self.network.head.hint.in_features
@@ -86,29 +87,47 @@ class KeypointLesson:
         wrong = (wrong < _WRONGLY_HINTED) | (truth.category == categories)
         named = torch.where(wrong, torch.randint_like(truth.category, categories), truth.category)
         hint = one_hot(named, categories).float() * (hinted < _HINTED)[:, None]
-        with _mixed_precision(hint.device):
-            output = self.head(exercise.maps, truth.images, truth.half_box, hint)
+        with mixed_precision(hint.device):
+            maps = exercise.maps or self.network.backbone(truth.images)
+            output = self.network.head(maps, truth.images, truth.half_box, hint)
         return keypoint_losses(output, truth)
 
 
+@dataclass(frozen=True)
+class HourglassLesson:
+    trained: HourglassNetwork
+    source: Source
+
+    def compile(self) -> None:
+        for stack in self.trained.stacks:
+            stack.compile(dynamic=False)
+
+    def exercise(self, batch: int) -> Exercise:
+        return Exercise(self.source.for_keypoints(batch), [])
+
+    def losses(self, exercise: Exercise, rng: np.random.Generator) -> dict[str, Tensor]:
+        with mixed_precision(exercise.truth.images.device):
+            stacks = self.trained.stacked_maps(exercise.truth.images)
+        return hourglass_losses(stacks, exercise.truth)
+
+
 class MeshLesson:
-    def __init__(self, network: MeshNetwork, categories: int, weights: MeshWeights) -> None:
-        self.network, self._categories = network, categories
+    def __init__(self, network: MeshNetwork, source: Source, categories: int, weights: MeshWeights) -> None:
+        self.network, self._source, self._categories = network, source, categories
         self._levels = [stage.spec.level for stage in network.modules() if isinstance(stage, Deformation)]
         self._stage_losses = {level: StageLoss(level, weights).to(network.head.sphere.device) for level in self._levels}
 
     @property
-    def head(self) -> nn.Module:
-        return self.network.head
+    def trained(self) -> nn.Module:
+        return self.network.trained
 
     def compile(self) -> None:
         for module in (self.network.backbone, self.network.head, *self._stage_losses.values()):
             module.compile(dynamic=False)
 
-    def exercise(self, renderer: Renderer, batch: int) -> Exercise:
-        stagehand = renderer.stagehand
-        truth = renderer.render(stagehand.stage(stagehand.subjects(batch, clutter=False), crowded=0.5), _MESH_FRAMING)
-        return Exercise(truth, _maps(self.network.backbone, truth), truth.surface(TRUTH_POINTS))
+    def exercise(self, batch: int) -> Exercise:
+        truth, *surface = self._source.for_meshes(batch)
+        return Exercise(truth, frozen_maps(self.network.backbone, truth.images), tuple(surface))
 
     def losses(self, exercise: Exercise, rng: np.random.Generator) -> dict[str, Tensor]:
         truth, count = exercise.truth, len(exercise.truth.images)
@@ -118,10 +137,13 @@ class MeshLesson:
         everything = (truth.images, *_misjudged(truth, rng), category, truth.whole, *exercise.surface, *exercise.maps)
         images, projection, extents, category, whole, points, normals, *maps = (t.roll(shift, 0) for t in everything)
         fine_count = math.ceil(count * _FINE_SHARE_GPU) if images.is_cuda else rng.binomial(count, _FINE_SHARE_CPU)
-        with _mixed_precision(images.device):
-            output = self.head(maps, images, projection, extents, category, fine_count)
+        with mixed_precision(images.device):
+            maps = maps or self.network.backbone(images)
+            output = self.network.head(maps, images, projection, extents, category, fine_count)
 
-        losses = {"silhouette": 0.1 * binary_cross_entropy_with_logits(output.silhouette, whole)}
+        losses = {}
+        if output.silhouette is not None:
+            losses["silhouette"] = 0.1 * binary_cross_entropy_with_logits(output.silhouette, whole)
         for index, (vertices, level) in enumerate(zip(output.stages, self._levels, strict=False)):
             terms = self._stage_losses[level](vertices, points, normals)
             # Stages that see few samples give noisy gradients, and the coarse ones are only a means.

@@ -3,10 +3,11 @@
 import time
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors.torch import save
 from torch import Tensor, nn
@@ -14,8 +15,9 @@ from tqdm import tqdm
 
 from tp2m_ros.errors import Tp2mError
 from tp2m_ros.files import write_whole
-from tp2m_ros.synthetic.renderer import Renderer
+from tp2m_ros.training import team
 from tp2m_ros.training.lessons import Exercise, Lesson
+from tp2m_ros.training.presets import Schedule
 
 CHECKPOINT = "checkpoint.pt"
 _SAVE_EVERY_S = 45.0
@@ -23,8 +25,6 @@ _LONGEST_STEP_S = 10.0
 # About 1.2 MB each.
 _KEPT_RENDERS = 4000
 _FEWEST_KEPT = 8
-_WARM_UP_STEPS = 60
-_STEADY_SHARE = 0.3
 
 
 @dataclass
@@ -33,108 +33,138 @@ class Course:
 
     weights_file: str
     lesson: Lesson
+    schedule: Schedule
     seconds: float
     batch: int
-    learning_rate: float
+    """For each process."""
     reuse: int
     """How many steps learn from each exercise, on average."""
+    samples: int = 0
+    """If not 0, the course ends after this many, however long that takes."""
     spent_s: float = 0.0
     steps: int = 0
-    _recent: dict[str, list[Tensor]] = field(default_factory=lambda: defaultdict(list))
 
     def __post_init__(self) -> None:
         self._exercises: deque[Exercise] = deque(maxlen=max(_FEWEST_KEPT, _KEPT_RENDERS // self.batch))
-        self._optimisers = _optimisers(self.lesson.head.train())
+        self._recent: dict[str, list[Tensor]] = defaultdict(list)
+        self._optimisers = _optimisers(self.lesson.trained.train(), self.schedule)
+
+    @property
+    def seen(self) -> int:
+        return self.steps * self.batch * team.size()
 
     @property
     def progress(self) -> float:
-        return self.spent_s / self.seconds
+        return self.seen / self.samples if self.samples else self.spent_s / self.seconds
 
-    def step(self, renderer: Renderer) -> None:
+    def step(self, rng: np.random.Generator) -> None:
         started = time.monotonic()
-        schedule = min((self.steps + 1) / _WARM_UP_STEPS, (1 - self.progress) / (1 - _STEADY_SHARE), 1)
-        if self.steps % self.reuse == 0 or len(self._exercises) < _FEWEST_KEPT:
-            self._exercises.append(exercise := self.lesson.exercise(renderer, self.batch))
-        else:
-            exercise = self._exercises[renderer.rng.integers(len(self._exercises))]
-        losses = self.lesson.losses(exercise, renderer.rng)
+        losses = self.lesson.losses(self._exercise(rng), rng)
         torch.stack(list(losses.values())).sum().backward()
-        parameters = list(self.lesson.head.parameters())
-        for gradient in (parameter.grad for parameter in parameters if parameter.grad is not None):
-            gradient.nan_to_num_(0, 0, 0)  # One degenerate sample must not end a run.
-        nn.utils.clip_grad_norm_(parameters, 1.0)
-        for optimiser in self._optimisers:
-            optimiser.param_groups[0]["lr"] = self.learning_rate * schedule
-            optimiser.step()
-            optimiser.zero_grad()
+        self._learn()
         for name, loss in losses.items():
             self._recent[name].append(loss.detach())
         self.steps += 1
-        # A step that compiles is no part of the schedule.
-        self.spent_s += min(time.monotonic() - started, _LONGEST_STEP_S)
+        # A step that compiles is no part of the schedule. A team keeps one clock, so that all end together.
+        took_s = torch.tensor(min(time.monotonic() - started, _LONGEST_STEP_S))
+        team.average([took_s])
+        self.spent_s += took_s.item()
+
+    def _exercise(self, rng: np.random.Generator) -> Exercise:
+        if self.steps % self.reuse and len(self._exercises) >= _FEWEST_KEPT:
+            return self._exercises[rng.integers(len(self._exercises))]
+        exercise = self.lesson.exercise(self.batch)
+        if self.reuse > 1:
+            self._exercises.append(exercise)
+        return exercise
+
+    def _learn(self) -> None:
+        parameters = [parameter for parameter in self.lesson.trained.parameters() if parameter.requires_grad]
+        if team.size() > 1:  # Others may have run a stage that this process skipped.
+            for parameter in (each for each in parameters if each.grad is None):
+                parameter.grad = torch.zeros_like(parameter)
+        # One degenerate sample must not end a run.
+        team.average([each.grad.nan_to_num_(0, 0, 0) for each in parameters if each.grad is not None])
+        nn.utils.clip_grad_norm_(parameters, 1.0)
+        for optimiser in self._optimisers:
+            optimiser.param_groups[0]["lr"] = self.schedule.rate(self.steps, self.progress)
+            optimiser.step()
+            optimiser.zero_grad()
 
     def report(self) -> str:
         """The mean of each loss since the last report."""
         means = " ".join(f"{name} {torch.stack(values).nanmean():.4g}" for name, values in self._recent.items())
         self._recent.clear()
-        return f"{Path(self.weights_file).stem}: {self.steps * self.batch} samples in {self.spent_s:.0f} s; {means}"
+        return f"{Path(self.weights_file).stem}: {self.seen} samples in {self.spent_s:.0f} s; {means}"
 
     def weights(self) -> bytes:
-        return save({name: value.half().contiguous() for name, value in self.lesson.head.state_dict().items()})
+        state = self.lesson.trained.state_dict()
+        return save({name: (it.half() if it.is_floating_point() else it).contiguous() for name, it in state.items()})
 
     def state(self) -> dict[str, Any]:
-        optimisers = [optimiser.state_dict() for optimiser in self._optimisers]
         return {
-            "head": self.lesson.head.state_dict(),
-            "optimisers": optimisers,
+            "trained": {name: value.cpu() for name, value in self.lesson.trained.state_dict().items()},
+            "optimisers": [optimiser.state_dict() for optimiser in self._optimisers],
             "spent_s": self.spent_s,
             "steps": self.steps,
         }
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.lesson.head.load_state_dict(state["head"])
+        self.lesson.trained.load_state_dict(state["trained"])
         for optimiser, saved in zip(self._optimisers, state["optimisers"], strict=True):
             optimiser.load_state_dict(saved)
         self.spent_s, self.steps = state["spent_s"], state["steps"]
 
 
-def _optimisers(head: nn.Module) -> list[torch.optim.Optimizer]:
-    """Muon for the hidden layers' matrices, which it trains in fewer steps, and AdamW for the rest."""
+def _optimisers(trained: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
+    """Muon is for the hidden layers' matrices, which it trains in fewer steps. AdamW then takes the rest."""
+    if schedule.optimiser == "adam":
+        return [torch.optim.Adam(trained.parameters(), weight_decay=schedule.weight_decay, fused=True)]
     if not hasattr(torch.optim, "Muon"):
         raise Tp2mError(f"Training needs torch 2.9 or later, and this is {torch.__version__}.")
-    hidden = [m.weight for m in head.modules() if isinstance(m, nn.Linear) and min(m.weight.shape) >= 48]
-    others = [parameter for parameter in head.parameters() if not any(parameter is weight for weight in hidden)]
+    hidden = [m.weight for m in trained.modules() if isinstance(m, nn.Linear) and min(m.weight.shape) >= 48]
+    others = [parameter for parameter in trained.parameters() if not any(parameter is weight for weight in hidden)]
     return [
-        torch.optim.Muon(hidden, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.Muon(hidden, weight_decay=schedule.weight_decay, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
     ]
 
 
-def run_courses(courses: Sequence[Course], renderer: Renderer, folder: Path) -> None:
-    """Takes turns until each has had its time. The weights in `folder` can be used from the first save on."""
-    checkpoint = folder / CHECKPOINT
-    if checkpoint.exists():
-        states = torch.load(checkpoint, map_location="cpu", weights_only=True)
-        for course in courses:
-            course.restore(states[course.weights_file])
-        # Or else the scenes from before the kill would come again.
-        renderer.rng.bit_generator.advance(sum(course.steps for course in courses) << 32)  # type: ignore[attr-defined]
+def run_courses(courses: Sequence[Course], rng: np.random.Generator, folder: Path) -> None:
+    """Takes turns until each has had its time. The weights in `folder` can be used from the first save on.
+
+    `rng` should be the one that the lessons' source draws from: a resumed run moves it on to new scenes.
+    """
+    for course, state in zip(courses, team.from_leader(lambda: _states(courses, folder)), strict=True):
+        course.restore(state)
+    rng.bit_generator.advance(sum(course.steps for course in courses) << 32)  # type: ignore[attr-defined]
 
     saved_at = time.monotonic()
-    with tqdm(desc="Training", total=round(sum(course.seconds for course in courses)), unit="s", mininterval=5) as bar:
+    form = "{l_bar}{bar}| {elapsed}<{remaining}"
+    with tqdm(desc="Training", total=100, mininterval=5, bar_format=form, disable=not team.leads()) as bar:
         while (course := min(courses, key=lambda c: c.progress)).progress < 1:
-            course.step(renderer)
-            bar.update(round(sum(min(c.spent_s, c.seconds) for c in courses)) - bar.n)
+            bar.update(int(100 * course.progress) - bar.n)
+            course.step(rng)
             if time.monotonic() - saved_at > _SAVE_EVERY_S:
                 _save(courses, folder)
                 saved_at = time.monotonic()
     _save(courses, folder)
 
 
+def _states(courses: Sequence[Course], folder: Path) -> list[dict[str, Any]]:
+    if not (folder / CHECKPOINT).exists():
+        return [course.state() for course in courses]
+    states = torch.load(folder / CHECKPOINT, map_location="cpu", weights_only=True)
+    return [states[course.weights_file] for course in courses]
+
+
 def _save(courses: Sequence[Course], folder: Path) -> None:
+    reports = [course.report() for course in courses]
+    if not team.leads():
+        return
     with write_whole(folder / CHECKPOINT) as draft:
         torch.save({course.weights_file: course.state() for course in courses}, draft)
-    for course in courses:
+    for course, report in zip(courses, reports, strict=True):
         with write_whole(folder / course.weights_file) as draft:
             draft.write_bytes(course.weights())
-        tqdm.write(course.report())
+        tqdm.write(report)

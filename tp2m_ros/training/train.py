@@ -4,7 +4,6 @@ import json
 import math
 import shutil
 from dataclasses import asdict, replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,19 +13,21 @@ from tp2m_ros.categories import Category, shipped_categories
 from tp2m_ros.errors import InputError
 from tp2m_ros.files import write_whole
 from tp2m_ros.geometry.wireframe import WireframeModel
-from tp2m_ros.networks.architectures import KeypointSpec, MeshSpec
-from tp2m_ros.networks.keypoints import KeypointNetwork
-from tp2m_ros.networks.mesh import MeshNetwork
+from tp2m_ros.networks.hourglass import HourglassNetwork
 from tp2m_ros.networks.model import KEYPOINT_WEIGHTS, MESH_WEIGHTS, Model
+from tp2m_ros.paths import SHIPPED_MODEL
 from tp2m_ros.synthetic.assets import Assets
 from tp2m_ros.synthetic.bank import ShapeBank
 from tp2m_ros.synthetic.library import HELD_OUT_SEED, generated_shapes
 from tp2m_ros.synthetic.renderer import Renderer
+from tp2m_ros.training import team
 from tp2m_ros.training.calibration import UNCALIBRATED, confidence_weights
 from tp2m_ros.training.config import TrainingConfig
-from tp2m_ros.training.lessons import KeypointLesson, MeshLesson
+from tp2m_ros.training.lessons import HourglassLesson, KeypointLesson, Lesson, MeshLesson
 from tp2m_ros.training.loop import CHECKPOINT, Course, run_courses
 from tp2m_ros.training.mesh_loss import MeshWeights
+from tp2m_ros.training.presets import KEYPOINT_PRESETS, Schedule, mesh_preset
+from tp2m_ros.training.sources import RenderedSource, Source
 
 # Holds the settings while a run is under way, and so tells an unfinished folder from a model.
 _UNFINISHED = "unfinished.json"
@@ -35,13 +36,12 @@ _SEEDS_PER_RUN = 200_000
 
 
 def check_run(config: TrainingConfig, folder: Path) -> None:
-    """Refuses, before any slow work, a run that would overwrite something or leave a network untrained."""
+    """Refuses, before any slow work, a run that would overwrite something or has nothing to do."""
     if not (config.keypoint_minutes or config.mesh_minutes):
         raise InputError("keypoint_minutes and mesh_minutes are both 0, so there is nothing to train.")
-    if config.start_from:
-        Model.open(config.start_from)
-    elif not (config.keypoint_minutes and config.mesh_minutes):
-        raise InputError("A network that gets 0 minutes needs its weights from start_from.")
+    _planned_model(config, folder)
+    if not team.leads():
+        return
     if (folder / _UNFINISHED).exists():
         begun = json.loads((folder / _UNFINISHED).read_bytes())
         if changed := [
@@ -52,54 +52,83 @@ def check_run(config: TrainingConfig, folder: Path) -> None:
         raise InputError(f"{folder} is not empty, and training never overwrites. Choose another folder.")
 
 
-def train(config: TrainingConfig, assets: Assets, folder: Path) -> Model:
+def train(config: TrainingConfig, assets: Assets, folder: Path) -> None:
     """Call it again with the same arguments to resume."""
     check_run(config, folder)
-    with write_whole(folder / _UNFINISHED) as draft:
-        draft.write_text(json.dumps(asdict(config)))
-    on_gpu = torch.cuda.is_available()
-    device = torch.device("cuda" if on_gpu else "cpu")
-    torch.manual_seed(config.seed)
-
-    start = Model.open(config.start_from) if config.start_from else None
-    categories = start.categories if start else tuple(shipped_categories().values())
-    names = [category.name for category in categories]
-    generated = generated_shapes(names, config.shapes or (16_000 if on_gpu else 2000), config.seed * _SEEDS_PER_RUN)
-    bank = ShapeBank([*generated, *assets.training], names, device)
-    wireframes = tuple(_wireframe(bank, category) for category in categories)
-    if start:
-        model = replace(start, folder=folder, wireframes=wireframes)
-        keypoints, mesh = start.keypoint_network(), start.mesh_network()
-        for name in (KEYPOINT_WEIGHTS, MESH_WEIGHTS):
-            if not (folder / name).exists():
-                with write_whole(folder / name) as draft:
-                    shutil.copyfile(start.folder / name, draft)
-    else:
-        model = Model(folder, categories, wireframes, KeypointSpec(), MeshSpec(), np.array(UNCALIBRATED))
-        keypoints, mesh = KeypointNetwork(model.keypoint_spec, len(names)), MeshNetwork(model.mesh_spec, len(names))
-    model.write_manifest()
-
-    batch = config.batch or (160 if on_gpu else 16)
-    course = partial(Course, learning_rate=config.learning_rate, reuse=config.reuse or (3 if on_gpu else 8))
-    mesh_lesson = MeshLesson(mesh.to(device), len(names), MeshWeights())
-    courses = [
-        course(KEYPOINT_WEIGHTS, KeypointLesson(keypoints.to(device)), 60 * config.keypoint_minutes, batch),
-        course(MESH_WEIGHTS, mesh_lesson, 60 * config.mesh_minutes, math.ceil(batch * _MESH_BATCH_SHARE)),
-    ]
-    renderer = Renderer(bank, assets.textures, config.seed)
-    if config.compile:
-        renderer.shader.compile()
-        for each in courses:
-            each.lesson.compile()
-    run_courses([each for each in courses if each.seconds], renderer, folder)
+    start, model = Model.open(config.start_from or SHIPPED_MODEL), _planned_model(config, folder)
+    names = [category.name for category in model.categories]
+    with team.joined() as device:
+        torch.manual_seed(seed := config.seed * team.size() + team.rank())
+        count = config.shapes or (16_000 if device.type == "cuda" else 2000)
+        shapes = generated_shapes(names, count, config.seed * _SEEDS_PER_RUN)
+        renderer = Renderer(ShapeBank([*shapes, *assets.training], names, device), assets.textures, seed)
+        model = replace(model, wireframes=tuple(_wireframe(renderer.bank, each) for each in model.categories))
+        if team.leads():
+            _begin(config, model, start)
+        courses = _courses(config, start if config.start_from else model, RenderedSource(renderer), device)
+        if config.compile:
+            renderer.shader.compile()
+            for course in courses:
+                course.lesson.compile()
+        run_courses(courses, renderer.rng, folder)
+    if not team.leads():
+        return
     if config.keypoint_minutes and config.calibration_renders:
         unseen = ShapeBank(generated_shapes(names, config.calibration_renders // 2, HELD_OUT_SEED), names, device)
         weights = confidence_weights(model, Renderer(unseen, assets.textures, config.seed), config.calibration_renders)
-        model = replace(model, confidence=weights)
-        model.write_manifest()
+        replace(model, confidence=weights).write_manifest()
     (folder / CHECKPOINT).unlink()
     (folder / _UNFINISHED).unlink()
+
+
+def _planned_model(config: TrainingConfig, folder: Path) -> Model:
+    """The model that the run will give. A network that gets no time is the start's, or else the shipped one."""
+    model = replace(Model.open(config.start_from or SHIPPED_MODEL), folder=folder)
+    keypoint_spec = KEYPOINT_PRESETS[config.keypoint_preset].spec if config.keypoint_minutes else model.keypoint_spec
+    mesh_spec = mesh_preset(config.mesh_preset, config.mesh_backbone).spec if config.mesh_minutes else model.mesh_spec
+    if not config.start_from:
+        confidence = np.array(UNCALIBRATED) if config.keypoint_minutes else model.confidence
+        return Model(folder, tuple(shipped_categories().values()), (), keypoint_spec, mesh_spec, confidence)
+    if (keypoint_spec, mesh_spec) != (model.keypoint_spec, model.mesh_spec):
+        raise InputError(f"{config.start_from} holds other networks. Give the presets that it was trained with.")
+    if added := [each.name for each in model.categories if each.name not in shipped_categories()]:
+        raise InputError(f"{config.start_from} would forget {', '.join(added)}. Train first, and add them after.")
     return model
+
+
+def _begin(config: TrainingConfig, model: Model, start: Model) -> None:
+    with write_whole(model.folder / _UNFINISHED) as draft:
+        draft.write_text(json.dumps(asdict(config)))
+    for name, minutes in ((KEYPOINT_WEIGHTS, config.keypoint_minutes), (MESH_WEIGHTS, config.mesh_minutes)):
+        if not minutes:
+            with write_whole(model.folder / name) as draft:
+                shutil.copyfile(start.folder / name, draft)
+    model.write_manifest()
+
+
+def _courses(config: TrainingConfig, start: Model, source: Source, device: torch.device) -> list[Course]:
+    on_gpu, afresh = device.type == "cuda", not config.start_from
+
+    def course(file: str, lesson: Lesson, schedule: Schedule, minutes: float, batch_share: float) -> Course:
+        batch = config.batch or math.ceil(schedule.batch / team.size() or batch_share * (160 if on_gpu else 16))
+        schedule = replace(schedule, learning_rate=config.learning_rate or schedule.learning_rate)
+        return Course(file, lesson, schedule, 60 * minutes, batch, config.reuse or (3 if on_gpu else 8))
+
+    courses = []
+    lesson: Lesson
+    if config.keypoint_minutes:
+        network = start.keypoint_network(afresh).to(device)
+        if isinstance(network, HourglassNetwork):
+            lesson = HourglassLesson(network, source)
+        else:
+            lesson = KeypointLesson(network, source)
+        schedule = KEYPOINT_PRESETS[config.keypoint_preset].schedule
+        courses.append(course(KEYPOINT_WEIGHTS, lesson, schedule, config.keypoint_minutes, 1))
+    if config.mesh_minutes:
+        lesson = MeshLesson(start.mesh_network(afresh).to(device), source, len(start.categories), MeshWeights())
+        schedule = mesh_preset(config.mesh_preset).schedule
+        courses.append(course(MESH_WEIGHTS, lesson, schedule, config.mesh_minutes, _MESH_BATCH_SHARE))
+    return courses
 
 
 def _wireframe(bank: ShapeBank, category: Category) -> WireframeModel:
