@@ -15,17 +15,17 @@ default:
 categories:
   airplane: {share: 1.3, outdoors: 1, grounded: 0.5, elevation_deg: [0, 17], roll_deg: 10, distance: [1, 10]}
   bench: {share: 0.6, outdoors: 0.7}
-  bicycle: {share: 1.5, outdoors: 0.8, elevation_deg: [10, 13], roll_deg: 6, frontal: 0.05}
+  bicycle: {share: 1.5, outdoors: 0.8, elevation_deg: [8, 15], roll_deg: 11, frontal: 0.05, loaded: 0.5}
   boat: {share: 1.2, outdoors: 1, elevation_deg: [4, 10], distance: [1, 10], frontal: 0.05}
   bottle: {share: 0.4, elevation_deg: [10, 16], roll_deg: 6, distance: [1.5, 12]}
   bus: {outdoors: 1, elevation_deg: [0, 6], roll_deg: 2.5, distance: [0.75, 5], frontal: 0.35}
   cabinet: {share: 1.1, frontal: 0.7}
   car: {share: 1.8, outdoors: 0.95, elevation_deg: [6, 9], roll_deg: 3, distance: [0.8, 10], frontal: 0.05}
-  chair: {share: 3.5, outdoors: 0.15, faces: table, loaded: 0.3}
-  display: {share: 0.7, elevation_deg: [7, 13], frontal: 0.8, distance: [1.2, 8]}
+  chair: {share: 4, outdoors: 0.15, faces: table, loaded: 0.3}
+  display: {share: 1, elevation_deg: [7, 13], frontal: 0.6, distance: [1.2, 8]}
   lamp: {share: 0.5, elevation_deg: [8, 15]}
   loudspeaker: {share: 0.3, frontal: 0.6}
-  motorbike: {share: 1.5, outdoors: 0.85, elevation_deg: [10, 12], roll_deg: 7, frontal: 0.1}
+  motorbike: {share: 1.5, outdoors: 0.85, elevation_deg: [8, 13], roll_deg: 12, frontal: 0.1, loaded: 0.5}
   sofa: {share: 1.6, elevation_deg: [14, 12], frontal: 0.6, distance: [0.75, 4], faces: table}
   table: {share: 2, outdoors: 0.1, elevation_deg: [20, 13], distance: [0.8, 5], loaded: 0.6}
   telephone: {share: 0.3, grounded: 0.5, elevation_deg: [5, 30], roll_deg: 15, frontal: 0.6}

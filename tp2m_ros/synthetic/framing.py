@@ -91,7 +91,7 @@ def _bounds(masks: Tensor) -> Array:
 def _image_border(box: Array, cut: float, rng: np.random.Generator) -> Array:
     sides = np.tile(box[:, 2:] - box[:, :2], 2)
     cuts = (rng.random((len(box), 1)) < cut) & (rng.random(box.shape) < _CUT_CHANCE_LEFT_TOP_RIGHT_BOTTOM)
-    depth = rng.uniform(0, 0.65, box.shape) * cuts
-    depth /= np.maximum(1, (depth + np.roll(depth, 2, axis=1)) / 0.7)
+    depth = rng.uniform(0, 0.72, box.shape) * cuts
+    depth /= np.maximum(1, (depth + np.roll(depth, 2, axis=1)) / 0.75)
     margin = rng.exponential(2.5, box.shape) * sides.max(axis=1, keepdims=True)
     return np.asarray(box + _OUTWARDS * np.where(cuts, -depth * sides, margin))

@@ -19,7 +19,7 @@ OCCLUDERS = slice(5, 7)
 BACKGROUND = slice(7, 12)
 SLOTS = 12
 WALLS = 2
-_STRETCH = 0.08
+_STRETCH = 0.11
 _ARTIST_WEIGHT = 6
 _MOST_FROM_ARTISTS = 0.3
 
@@ -169,12 +169,12 @@ class Stagehand:
         apart = (extents[:, :2] / 2 + half[:, TWIN]) * rng.uniform(1.05, 1.6, (count, 1))
         position[:, TWIN] = np.eye(2)[axis] * apart * rng.choice([-1, 1], (count, 1)) + rng.normal(0, 0.03, (count, 2))
         yaw[:, TWIN] = rng.normal(0, 0.1, count) + np.pi * (rng.random(count) < 0.25)
-        position[:, PARTNER, 0] = half[:, PARTNER, 0] + extents[:, 0] * rng.uniform(-0.1, 0.9, count)
+        position[:, PARTNER, 0] = half[:, PARTNER, 0] + extents[:, 0] * rng.uniform(-0.3, 0.8, count)
         position[:, PARTNER, 1] = half[:, PARTNER, 1] * rng.uniform(-0.7, 0.7, count)
         yaw[:, PARTNER] = rng.normal(0, 0.15, count)
 
         chance = np.full(shape, 0.75)
-        chance[:, PARTNER], chance[:, TWIN], chance[:, OCCLUDERS] = 0.35 * (faces != ABSENT), 0.25, 0.17
+        chance[:, PARTNER], chance[:, TWIN], chance[:, OCCLUDERS] = 0.45 * (faces != ABSENT), 0.33, 0.22
         solids[(rng.random(shape) > chance) | (self._too_near(position, half, azimuth, distance))] = ABSENT
         laid = (solids[:, PARTNER] != ABSENT) & (rng.random(count) < 0.5)
         solids[:, PARTNER_LOAD] = np.where(laid, bank.load[solids[:, PARTNER]], ABSENT)
