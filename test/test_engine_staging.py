@@ -6,7 +6,6 @@ from types import SimpleNamespace
 from unittest.mock import Mock
 
 import numpy as np
-import onnxruntime
 import pytest
 import torch
 from toy_network import toy_graph, toy_inputs
@@ -14,6 +13,7 @@ from toy_network import toy_graph, toy_inputs
 from tp2m_ros.engines import cuda, gpu, tensor_rt, tensorrt_plan
 from tp2m_ros.engines.agreement import HALF_TOLERANCE, check_agreement
 from tp2m_ros.engines.eager import EagerEngine
+from tp2m_ros.engines.onnx_runtime import onnxruntime
 from tp2m_ros.errors import BackendError
 
 

@@ -1,4 +1,5 @@
 import logging
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,26 @@ from tp2m_ros.engines.export import with_parameters_in
 from tp2m_ros.errors import BackendError, InputError
 
 RELATIVE_ERRORS = {"tensorrt": 5e-3, "cuda": 5e-3, "openvino": 3e-2, "onnxruntime": 1e-5, "torch": 1e-3}
+# It ends the process before anything unwanted can run, so that even a failing test reports to nobody.
+WATCHED_RUN = """
+import os, sys
+
+def watch(event, details):
+    module = details[0].partition(".")[0] if event == "import" else None
+    reports = module == "onnxruntime" and os.environ.get("ORT_DISABLE_TELEMETRY") != "1"
+    if reports or module in ("torch", "transformers", "openvino_telemetry") or event == "socket.connect":
+        print("unwanted:", event, details[0], file=sys.stderr, flush=True)
+        os._exit(1)
+
+sys.addaudithook(watch)
+import numpy as np
+import tp2m_ros.perception.detect
+from tp2m_ros.engines.backends import load_engine
+from tp2m_ros.networks.graph import Graph
+example = lambda n: (np.zeros((n, 16, 16, 3), np.uint8), np.zeros((n, 20, 2), np.float32))
+graph = Graph("toy", "1", None, example, ("images", "points"), ("maps", "features"), (1, 4))
+print(load_engine(graph, sys.argv[1])(*example(2))[1].shape)
+"""
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -87,21 +108,15 @@ def test_threads_share_an_engine_and_keep_their_results(engine):
 
 
 @pytest.mark.parametrize("backend", ["onnxruntime", "openvino"])
-def test_a_cached_cpu_engine_imports_neither_torch_nor_telemetry(backend):
+def test_a_cached_cpu_engine_needs_no_torch_and_reports_to_nobody(backend, tmp_path):
     if reason := why_unusable(backend):
         pytest.skip(reason)
     load_engine(toy_graph(), backend)
-    script = f"""
-import sys, numpy as np
-import tp2m_ros.perception.detect
-from tp2m_ros.engines.backends import load_engine
-from tp2m_ros.networks.graph import Graph
-example = lambda n: (np.zeros((n, 16, 16, 3), np.uint8), np.zeros((n, 20, 2), np.float32))
-graph = Graph("toy", "1", None, example, ("images", "points"), ("maps", "features"), (1, 4))
-unwanted = ("torch", "transformers", "openvino.tools.ovc", "openvino_telemetry")
-print(load_engine(graph, {backend!r})(*example(2))[1].shape, [name for name in unwanted if name in sys.modules])
-"""
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "(2, 3, 8) []\n"
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    command = [sys.executable, "-c", WATCHED_RUN, backend]
+    assert subprocess.check_output(command, env=environment | {"HOME": str(tmp_path)}, text=True) == "(2, 3, 8)\n"
+    # Either library's reporting starts by keeping an id for the machine there.
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_truncated_model_is_rebuilt(cache):
