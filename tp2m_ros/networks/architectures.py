@@ -46,6 +46,8 @@ class StageSpec:
     """Channels of a local block's vector attention."""
     graph_residual: bool = True
     """Whether an attention block has a graph residual block."""
+    octaves: int = 3
+    """Of the encoding of each vertex's position."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,11 @@ class MeshSpec:
         StageSpec("global", level=0, width=256, depth=3),
         StageSpec("global", level=0, width=256, depth=2),
         StageSpec("local", level=1, width=128, depth=2, neighbours=16, attention_width=64),
-        StageSpec("local", level=2, width=96, depth=1, neighbours=64, attention_width=24),
-        StageSpec("mlp", level=3, width=64, depth=1),
+        StageSpec("graph", level=2, width=80, depth=3),
+        StageSpec("mlp", level=3, width=48, depth=1, octaves=1),
     )
+    margin: int = 2
+    """Cells along each side of the last map that global attention leaves out: they show only the crop's padding."""
     mirror: bool = True
     """Whether a vertex also reads the image where its mirror image lies."""
     detail: bool = True

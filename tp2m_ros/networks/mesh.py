@@ -1,17 +1,18 @@
 """T-Pixel2Mesh: deforms an ellipsoid into the object, in the object's canonical frame."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import normalize
+from torch.nn.functional import normalize, pad
 
 from tp2m_ros.geometry.ellipsoid import sphere
 from tp2m_ros.networks.architectures import MeshSpec, StageSpec
 from tp2m_ros.networks.backbone import Backbone, HeadedNetwork, normalised
-from tp2m_ros.networks.layers import Encoding, FeedForward, Upsample, as_tokens, cell_grid, mlp
+from tp2m_ros.networks.layers import Encoding, FeedForward, Upsample, as_map, as_tokens, cell_grid, mlp
 from tp2m_ros.networks.mesh_blocks import (
     GlobalBlock,
     GraphResidualBlock,
@@ -22,7 +23,6 @@ from tp2m_ros.networks.mesh_blocks import (
     nearest_neighbours,
 )
 
-FIRST_FINE_LEVEL = 2
 _DETAIL_WIDTH = 32
 
 
@@ -64,7 +64,7 @@ class Deformation(nn.Module):
         self.carry = nn.Linear(incoming, spec.width) if incoming != spec.width else nn.Identity()
         self.mirrored = nn.Linear(spec.width, spec.width, bias=False) if mirror and spec.block != "mlp" else None
         self.mean = NeighbourMean(spec.level)
-        self.place = Encoding(7, spec.width, octaves=3 if spec.level == 0 else 1)
+        self.place = Encoding(7, spec.width, spec.octaves)
         self.blocks = nn.ModuleList(_block(spec) for _ in range(spec.depth))
         self.norm = nn.LayerNorm(spec.width)
         self.offset = nn.Linear(spec.width, 3, bias=False)
@@ -118,7 +118,7 @@ class MeshHead(nn.Module):
 
     def __init__(self, spec: MeshSpec, channels: tuple[int, ...], categories: int) -> None:
         super().__init__()
-        width = spec.stages[0].width
+        width, self._margin = spec.stages[0].width, spec.margin
         self.register_buffer("sphere", torch.tensor(sphere()), persistent=False)
         self.identity = nn.Parameter(0.5 * torch.randn(len(self.sphere), width))
         self.condition = mlp(categories + 3 + 12 + 3, width, width)
@@ -141,17 +141,19 @@ class MeshHead(nn.Module):
         projection: Tensor,
         extents: Tensor,
         category: Tensor,
-        fine_count: int | None = None,
+        fine_counts: Sequence[int] | None = None,
     ) -> MeshOutput:
         """`extents` is (B, 3) and `category` (B, C) one-hot.
 
-        Training gives a `fine_count`, so that only that many samples go through the costly last stages.
+        `fine_counts` lets only so many samples go through each stage after the coarse ones, which cost the most.
         """
         sight = Sight(self.coarse_features.fold(maps), projection)
         known = torch.cat([category, 3 * extents, projection.flatten(1) / 2, sight.axis[:, 0]], dim=1)
         condition = self.condition(known.to(self.identity.dtype))[:, None]
         cells = sight.maps[-1]
-        image_tokens = as_tokens(cells) + self.cell_place(2 * sight.unproject(cell_grid(cells))) + condition
+        placed = as_map(as_tokens(cells) + self.cell_place(2 * sight.unproject(cell_grid(cells))) + condition)
+        inner = slice(self._margin, cells.shape[-1] - self._margin)
+        image_tokens = as_tokens(placed[..., inner, inner])
         vertices, features = self.sphere * extents[:, None] / 2, self.identity + condition
 
         stages = []
@@ -160,12 +162,11 @@ class MeshHead(nn.Module):
             stages.append(vertices)
         silhouette = None
         if self.detail and self.silhouette:
-            maps = [*maps, self.detail(image_tokens, normalised(images))]
+            attended = placed + pad(as_map(image_tokens) - placed[..., inner, inner], [self._margin] * 4)
+            maps = [*maps, self.detail(as_tokens(attended), normalised(images))]
             silhouette = self.silhouette(maps[-1])[:, 0].float()
-        for level, (unpool, aligned, stage) in enumerate(
-            zip(self.unpool, self.fine_features, self.fine, strict=True), 1
-        ):
-            rows = slice(fine_count if level >= FIRST_FINE_LEVEL else None)
+        for index, (unpool, aligned, stage) in enumerate(zip(self.unpool, self.fine_features, self.fine, strict=True)):
+            rows = slice(fine_counts[index] if fine_counts else None)
             if rows.stop == 0:
                 break
             sight = Sight(cast(PixelAligned, aligned).fold([m[rows] for m in maps]), projection[rows])

@@ -46,6 +46,8 @@ class Model:
     mesh_spec: MeshSpec
     confidence: Array
     """The weights of the logistic model behind `score`."""
+    added: int = 0
+    """How many of the last categories a user added. The heads have adapters for those."""
 
     @classmethod
     def open(cls, folder: Path | str) -> "Model":
@@ -74,6 +76,7 @@ class Model:
                     }
                 ),
                 np.array(manifest["confidence"], float),
+                int(manifest.get("added", 0)),
             )
         except KeyError as error:
             raise InputError(f"Cannot read the model {path}: it has no {error} entry.") from error
@@ -86,6 +89,7 @@ class Model:
             "keypoint_network": asdict(self.keypoint_spec),
             "mesh_network": asdict(self.mesh_spec),
             "confidence": self.confidence,
+            "added": self.added,
             "categories": [asdict(category) for category in self.categories],
             "wireframes": [asdict(wireframe) for wireframe in self.wireframes],
         }
@@ -103,16 +107,14 @@ class Model:
 
         spec, count = self.keypoint_spec, len(self.categories)
         network = HourglassNetwork(spec, count) if isinstance(spec, HourglassSpec) else KeypointNetwork(spec, count)
-        if not afresh:
-            self._load(network.trained, KEYPOINT_WEIGHTS)
+        self._complete(network.trained, KEYPOINT_WEIGHTS, afresh)
         return network.eval()
 
     def mesh_network(self, afresh: bool = False) -> "MeshNetwork":
         from tp2m_ros.networks.mesh import MeshNetwork
 
         network = MeshNetwork(self.mesh_spec, len(self.categories))
-        if not afresh:
-            self._load(network.trained, MESH_WEIGHTS)
+        self._complete(network.trained, MESH_WEIGHTS, afresh)
         return network.eval()
 
     def keypoint_graph(self) -> Graph:
@@ -143,6 +145,14 @@ class Model:
         except OSError as error:
             raise InputError(f"Cannot read the model's weights: {error}") from error
 
+    def _complete(self, trained: "nn.Module", weights: str, afresh: bool) -> None:
+        from tp2m_ros.networks.adapters import add_adapters
+
+        if self.added:
+            add_adapters(trained, self.added)
+        if not afresh:
+            self._load(trained, weights)
+
     def _load(self, trained: "nn.Module", name: str) -> None:
         from safetensors.torch import load
 
@@ -152,7 +162,8 @@ class Model:
             raise InputError(f"{self.folder / name} is damaged, or is not the one for {MANIFEST}: {error}") from error
 
     def _fingerprint(self, weights: str, spec: object) -> str:
-        code = b"".join(Path(__file__).with_name(f"{module}.py").read_bytes() for module in _CODE[weights])
+        modules = (*_CODE[weights], "adapters") if self.added else _CODE[weights]
+        code = b"".join(Path(__file__).with_name(f"{module}.py").read_bytes() for module in modules)
         return hashlib.sha256(self._weights(weights) + repr(spec).encode() + code).hexdigest()
 
 

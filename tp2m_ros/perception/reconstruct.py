@@ -21,7 +21,7 @@ _LEAST_MASK_CELLS = 12
 # Shares of an extent. A mesh that falls far short lacks a mast or an aerial, which stretching would not add.
 _SIDE_SLACK, _MOST_SIDE_MOVE = 0.03, 0.15
 # Unpooling keeps the old vertices, so the faces of this level index any finer mesh too.
-_JUDGED_LEVEL = 2
+_JUDGED_LEVEL = 1
 
 
 def search_paddings(steps: int) -> Array:

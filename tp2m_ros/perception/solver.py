@@ -26,12 +26,12 @@ _compiled = njit(cache=True, fastmath=True, nogil=True)
 class Trust(NamedTuple):
     """How much each kind of evidence counts. Neighbouring points share their errors, so each counts for little."""
 
-    keypoints: float = 0.5
+    keypoints: float = 1.0
     """For each peak."""
     surface: float = 3.0
     """For all the surface points together."""
     viewpoint: float = 1.0
-    placement: float = 1.0
+    placement: float = 0.5
     peak_spread: float = 0.035
     """Standard deviation of a peak's position, in crop coordinates."""
     extent_spread: float = 0.02

@@ -1,6 +1,6 @@
 """One training step's worth of renders and losses, for each network."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -21,8 +21,9 @@ from tp2m_ros.training.mesh_loss import MeshWeights, StageLoss
 from tp2m_ros.training.sources import Source
 
 _HINTED, _WRONGLY_HINTED = 0.55, 0.04
-# The share of samples that go on through the fine stages, which would cost a CPU most of its time.
-_FINE_SHARE_GPU, _FINE_SHARE_CPU = 0.25, 0.05
+# By level: the share of a batch that goes that far, and its loss's weight. The coarse stages are only a means.
+_SHARES = (1.0, 1.0, 0.5, 0.1)
+_EMPHASIS = (0.25, 0.6, 1.0, 0.25)
 
 
 @dataclass(frozen=True)
@@ -112,8 +113,15 @@ class HourglassLesson:
 
 
 class MeshLesson:
-    def __init__(self, network: MeshNetwork, source: Source, categories: int, weights: MeshWeights) -> None:
-        self.network, self._source, self._categories = network, source, categories
+    def __init__(
+        self,
+        network: MeshNetwork,
+        source: Source,
+        categories: int,
+        weights: MeshWeights,
+        shares: Sequence[float] = _SHARES,
+    ) -> None:
+        self.network, self._source, self._categories, self._shares = network, source, categories, shares
         self._levels = [stage.spec.level for stage in network.modules() if isinstance(stage, Deformation)]
         self._stage_losses = {level: StageLoss(level, weights).to(network.head.sphere.device) for level in self._levels}
 
@@ -136,18 +144,18 @@ class MeshLesson:
         shift = int(rng.integers(count))
         everything = (truth.images, *_misjudged(truth, rng), category, truth.whole, *exercise.surface, *exercise.maps)
         images, projection, extents, category, whole, points, normals, *maps = (t.roll(shift, 0) for t in everything)
-        fine_count = math.ceil(count * _FINE_SHARE_GPU) if images.is_cuda else rng.binomial(count, _FINE_SHARE_CPU)
+        fine_counts = [round(count * self._shares[level]) for level in self._levels if level]
         with mixed_precision(images.device):
             maps = maps or self.network.backbone(images)
-            output = self.network.head(maps, images, projection, extents, category, fine_count)
+            output = self.network.head(maps, images, projection, extents, category, fine_counts)
 
         losses = {}
         if output.silhouette is not None:
             losses["silhouette"] = 0.1 * binary_cross_entropy_with_logits(output.silhouette, whole)
         for index, (vertices, level) in enumerate(zip(output.stages, self._levels, strict=False)):
             terms = self._stage_losses[level](vertices, points, normals)
-            # Stages that see few samples give noisy gradients, and the coarse ones are only a means.
-            emphasis = 1.0 if level == 1 else min(0.3, 1.2 * len(vertices) / count)
+            # A stage that sees few samples gives noisy gradients.
+            emphasis = min(_EMPHASIS[level], 2.5 * len(vertices) / count)
             losses[f"chamfer{index}"] = emphasis * terms.pop("chamfer")
             for name, term in terms.items():
                 losses[name] = losses.get(name, 0) + emphasis * term
@@ -171,5 +179,5 @@ def _misjudged(truth: Renders, rng: np.random.Generator) -> tuple[Tensor, Tensor
     rows[:, :2] *= view.focal[:, None, None]
     rows[:, :2, :3] *= noise(0.03).exp()[..., None]
     rows[:, 2, :3] *= noise(0.2).exp()
-    extents = truth.extents * noise(0.08, 0.07, 0.05).exp()
+    extents = truth.extents * noise(0.13, 0.08, 0.08).exp()
     return rows, nn.functional.normalize(extents, dim=1)

@@ -13,18 +13,20 @@ from tp2m_ros.networks.mesh_blocks import NeighbourMean, closeness, take
 from tp2m_ros.synthetic.surface import area_vectors, points_within
 
 TRUTH_POINTS = 4096
-_SAMPLES_BY_LEVEL = (1536, 2560, 4096, 4096)
+_SAMPLES_BY_LEVEL = (1152, 2304, 4096, 4096)
 
 
 @dataclass(frozen=True)
 class MeshWeights:
     """Against a Chamfer-L1 of weight 1. Each is scaled by level so that it means the same at every stage."""
 
+    plane: float = 0.6
+    """Distance along the true normal. The gaps between samples do not blur it, so it flattens faces."""
     vertex: float = 0.15
     """Vertices' own distance to the surface. A spike has little area, so sampled points miss it."""
-    tips: float = 0.2
+    tips: float = 0.3
     """From the shape's outermost points to a vertex. Corners, feet and handlebars have little area too."""
-    normal: float = 0.015
+    normal: float = 0.025
     edge: float = 0.03
     laplacian: float = 0.04
     fold: float = 0.008
@@ -84,11 +86,13 @@ class StageLoss(nn.Module):
 
         to_truth, from_truth = _nearest(samples, points), _nearest(points, samples)
         offsets = torch.cat([samples - _rows(points, to_truth), points - _rows(samples, from_truth)])
-        agreement = torch.cat([sample_normals * _rows(normals, to_truth), normals * _rows(sample_normals, from_truth)])
+        true_normals = torch.cat([_rows(normals, to_truth), normals])
+        agreement = true_normals * torch.cat([sample_normals, _rows(sample_normals, from_truth)])
         ends, sides = take(vertices, self.edges), take(face_normals, self.edge_faces)
         bends = (sides[:, :, 0] - sides[:, :, 1]).square().sum(dim=2) / 2
         return {
             "chamfer": _length(offsets).mean(),
+            "plane": weights.plane * (offsets * true_normals).sum(dim=2).abs().mean(),
             "vertex": weights.vertex * _distances(vertices, points).mean(),
             "tips": weights.tips * _distances(tips, vertices).mean(),
             "normal": weights.normal * (1 - agreement.sum(dim=2).abs()).mean(),

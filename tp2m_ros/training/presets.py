@@ -52,7 +52,9 @@ def _paper_mesh(*blocks: Block, upsampling: bool = True, graph_residual: bool = 
         stages.append({"local": stage, "global": others, "graph": replace(others, depth=6)}[block])
     if upsampling:
         stages.append(StageSpec("mlp", level=3, width=64, depth=1))
-    return Preset(MeshSpec(BACKBONES["resnet-50"], tuple(stages), mirror=False, detail=False), _PAPER_SCHEDULE)
+    return Preset(
+        MeshSpec(BACKBONES["resnet-50"], tuple(stages), margin=0, mirror=False, detail=False), _PAPER_SCHEDULE
+    )
 
 
 KEYPOINT_PRESETS: dict[str, Preset[KeypointSpec | HourglassSpec]] = {

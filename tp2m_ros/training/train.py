@@ -1,6 +1,5 @@
 """From nothing to a model folder: gather shapes, fit the wireframes, train both heads."""
 
-import json
 import math
 import shutil
 from dataclasses import asdict, replace
@@ -24,13 +23,12 @@ from tp2m_ros.training import team
 from tp2m_ros.training.calibration import UNCALIBRATED, confidence_weights
 from tp2m_ros.training.config import TrainingConfig
 from tp2m_ros.training.lessons import HourglassLesson, KeypointLesson, Lesson, MeshLesson
-from tp2m_ros.training.loop import CHECKPOINT, Course, run_courses
+from tp2m_ros.training.loop import Course, run_courses
 from tp2m_ros.training.mesh_loss import MeshWeights
 from tp2m_ros.training.presets import KEYPOINT_PRESETS, Schedule, mesh_preset
+from tp2m_ros.training.run_folder import check_folder, mark_begun, mark_finished
 from tp2m_ros.training.sources import RenderedSource, Source
 
-# Holds the settings while a run is under way, and so tells an unfinished folder from a model.
-_UNFINISHED = "unfinished.json"
 _MESH_BATCH_SHARE = 0.6
 _SEEDS_PER_RUN = 200_000
 
@@ -40,16 +38,8 @@ def check_run(config: TrainingConfig, folder: Path) -> None:
     if not (config.keypoint_minutes or config.mesh_minutes):
         raise InputError("keypoint_minutes and mesh_minutes are both 0, so there is nothing to train.")
     _planned_model(config, folder)
-    if not team.leads():
-        return
-    if (folder / _UNFINISHED).exists():
-        begun = json.loads((folder / _UNFINISHED).read_bytes())
-        if changed := [
-            f"{name}={begun.get(name)!r}" for name, value in asdict(config).items() if begun.get(name) != value
-        ]:
-            raise InputError(f"{folder} holds a run begun with {', '.join(changed)}. Repeat that to resume it.")
-    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} is not empty, and training never overwrites. Choose another folder.")
+    if team.leads():
+        check_folder(folder, asdict(config))
 
 
 def train(config: TrainingConfig, assets: Assets, folder: Path) -> None:
@@ -77,8 +67,7 @@ def train(config: TrainingConfig, assets: Assets, folder: Path) -> None:
         unseen = ShapeBank(generated_shapes(names, config.calibration_renders // 2, HELD_OUT_SEED), names, device)
         weights = confidence_weights(model, Renderer(unseen, assets.textures, config.seed), config.calibration_renders)
         replace(model, confidence=weights).write_manifest()
-    (folder / CHECKPOINT).unlink()
-    (folder / _UNFINISHED).unlink()
+    mark_finished(folder)
 
 
 def _planned_model(config: TrainingConfig, folder: Path) -> Model:
@@ -97,8 +86,7 @@ def _planned_model(config: TrainingConfig, folder: Path) -> Model:
 
 
 def _begin(config: TrainingConfig, model: Model, start: Model) -> None:
-    with write_whole(model.folder / _UNFINISHED) as draft:
-        draft.write_text(json.dumps(asdict(config)))
+    mark_begun(model.folder, asdict(config))
     for name, minutes in ((KEYPOINT_WEIGHTS, config.keypoint_minutes), (MESH_WEIGHTS, config.mesh_minutes)):
         if not minutes:
             with write_whole(model.folder / name) as draft:
