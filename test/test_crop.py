@@ -31,6 +31,30 @@ def test_cropping_then_projecting_equals_projecting_then_cropping(camera, box):
     np.testing.assert_allclose(found, crop.project(camera.rays(pixel)), atol=0.2 * 2 / CROP_SIZE)
 
 
+@pytest.mark.parametrize("camera", CAMERAS.values(), ids=CAMERAS)
+@pytest.mark.parametrize("times", [1, 6])
+@pytest.mark.parametrize("box", [(480, 20, 620, 130), (30, 60, 470, 450), (0, 0, 640, 480)])
+def test_every_pixel_comes_from_its_own_ray(camera, times, box):
+    large = camera.resized(640 * times, 480 * times)
+    crop = Crop.from_box(large, np.multiply(box, times), 0.125)
+    columns, rows = np.meshgrid(np.arange(large.width, dtype=np.float32), np.arange(large.height, dtype=np.float32))
+    expected = large.project(crop.rays(cell_centres(CROP_SIZE)))
+    step = np.linalg.norm(expected[112, 113] - expected[112, 112])
+    inside = ((expected > 2 * step) & (expected < np.array([large.width, large.height]) - 2 * step - 1)).all(axis=2)
+    sources = crop.image(np.dstack([columns, rows]), large)
+    assert inside.mean() > 0.3
+    assert np.abs(sources - expected)[inside].max() < 0.15 * step
+
+
+@pytest.mark.parametrize("side", [700, 1100, 1900])
+def test_detail_too_fine_for_the_crop_does_not_alias(side):
+    stripes = np.zeros((2160, 3840, 3), np.uint8)
+    stripes[:, ::2] = 255
+    camera = Camera.assumed(3840, 2160)
+    view = Crop.from_box(camera, (1900 - side / 2, 1080 - side / 2, 1900 + side / 2, 1080 + side / 2), 0)
+    assert view.image(stripes, camera).std() < 10
+
+
 @pytest.mark.parametrize("padding", [0.0, 0.2, 0.4])
 def test_the_border_is_s_times_the_squares_side(padding):
     camera, box = CAMERAS["pinhole"], (230, 185, 430, 285)

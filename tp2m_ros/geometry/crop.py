@@ -8,17 +8,25 @@ from numpy.typing import ArrayLike
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.camera import Camera
+from tp2m_ros.geometry.resize import stretched
 from tp2m_ros.geometry.rotations import looking_along
 
 CROP_SIZE = 224
 OUTSIDE_GREY = 128
-_LENS_GRID = 56
+# In image pixels from one crop pixel to the next. With longer steps, thin parts would alias.
+_LONGEST_STEP = 1.4
+# In crop pixels. Lens and perspective are smooth, so only a grid of nodes is projected, and the rest is interpolated.
+_NODE_SPACING = 8
 
 
 def cell_centres(size: int) -> Array:
     """(size, size, 2) crop coordinates of the pixels of a map that covers the crop."""
     steps = (np.arange(size) + 0.5) * 2 / size - 1
     return np.stack(np.meshgrid(steps, steps), axis=-1)
+
+
+# One more node on each side, so that the crop's border is interpolated too.
+_NODES = cell_centres(CROP_SIZE // _NODE_SPACING + 2) * (1 + 2 * _NODE_SPACING / CROP_SIZE)
 
 
 def box_landmarks(box_xyxy: ArrayLike) -> Array:
@@ -76,22 +84,24 @@ class Crop:
 
     def image(self, rgb: Array, camera: Camera) -> Array:
         """What the virtual camera sees: (224, 224, 3) uint8, grey beyond the real image."""
-        # Sampling twice as finely and averaging keeps thin parts of a large object from aliasing.
-        fine = 2 if 2 * camera.matrix[0, 0] / self.focal > 1.4 * CROP_SIZE else 1
-        size = CROP_SIZE * fine
-        grey = (OUTSIDE_GREY,) * 3
-        if camera.distorted:
-            view = cv2.remap(rgb, self._lens_map(camera, size), None, cv2.INTER_LINEAR, borderValue=grey)  # type: ignore[call-overload]
-        else:
-            step, first = 2 / size / self.focal, (1 / size - 1) / self.focal
-            homography = camera.matrix @ self.camera_from_crop @ [[step, 0, first], [0, step, first], [0, 0, 1]]
-            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            view = cv2.warpPerspective(rgb, homography, (size, size), flags=flags, borderValue=grey)
-        return np.asarray(cv2.resize(view, (CROP_SIZE, CROP_SIZE), interpolation=cv2.INTER_AREA))
+        pixels = camera.project(self.rays(_NODES))
+        step = 2 * camera.fx / (self.focal * CROP_SIZE)
+        if step > _LONGEST_STEP:
+            rgb, pixels = _shrunk_around(rgb, pixels, _LONGEST_STEP / step)
+        side = len(_NODES) * _NODE_SPACING
+        inside = slice(_NODE_SPACING, -_NODE_SPACING)
+        sources = cv2.resize(pixels.astype(np.float32), (side, side))[inside, inside]
+        return np.asarray(cv2.remap(rgb, sources, None, cv2.INTER_LINEAR, borderValue=(OUTSIDE_GREY,) * 3))  # type: ignore[call-overload]
 
-    def _lens_map(self, camera: Camera, size: int) -> Array:
-        """(size, size, 2) source pixels. A lens is smooth, so a coarse grid with a border is interpolated."""
-        nodes, cell = _LENS_GRID + 2, size // _LENS_GRID
-        coarse = camera.project(self.rays(cell_centres(nodes) * nodes / _LENS_GRID)).astype(np.float32)
-        fine = cv2.resize(np.nan_to_num(coarse, nan=-1e6), (nodes * cell, nodes * cell))
-        return np.asarray(fine[cell:-cell, cell:-cell])
+
+def _shrunk_around(rgb: Array, pixels: Array, scale: float) -> tuple[Array, Array]:
+    """The part of the image that (N, N, 2) pixels span, at a smaller scale, and those pixels in it."""
+    height, width = rgb.shape[:2]
+    columns = pixels.reshape(-1, 2).T.copy()
+    first = columns.min(axis=1).clip(0, (width - 1, height - 1)).astype(int)
+    sides = (columns.max(axis=1) + 2).clip(first + 1, (width, height)).astype(int) - first
+    # Only an even side halves into true averages. What is trimmed for that is less than one crop pixel.
+    sides = np.maximum(sides - sides % 2 ** int(-np.log2(scale)), 1)
+    (left, top), (right, bottom), size = first, first + sides, np.ceil(sides * scale).astype(int)
+    window = stretched(rgb[top:bottom, left:right], (size[0], size[1]))
+    return window, (pixels - first + 0.5) * (size / sides) - 0.5

@@ -11,6 +11,7 @@ from tp2m_ros.categories import Category
 from tp2m_ros.engines.backends import choose_backend, load_engine
 from tp2m_ros.engines.engine import Engine
 from tp2m_ros.errors import InputError
+from tp2m_ros.geometry.resize import stretched
 from tp2m_ros.networks.detector_model import DetectorModel, Size
 from tp2m_ros.perception.objects import Detection
 
@@ -44,7 +45,8 @@ class Detector:
         if rgb.ndim != 3 or rgb.shape[2] != 3 or rgb.dtype != np.uint8 or rgb.size == 0:
             raise InputError(f"The detector needs an (H, W, 3) uint8 image, not {rgb.dtype} {rgb.shape}.")
         height, width = rgb.shape[:2]
-        canvas = fill_canvas(rgb, self._canvas(width, height))
+        # DETR misses more objects beside padding than in a stretched image.
+        canvas = stretched(rgb, self._canvas(width, height))
         (logits,), (boxes,) = self.prepare(width, height)(canvas[None])
 
         chances = _class_chances(logits, len(self._model.labels))
@@ -60,14 +62,6 @@ class Detector:
 
     def _canvas(self, width: int, height: int) -> Size:
         return min(self._model.canvases, key=lambda size: abs(math.log(size[0] / size[1] * height / width)))
-
-
-def fill_canvas(rgb: Array, size: Size) -> Array:
-    """Stretches the image to the canvas. DETR misses more objects beside padding than in a stretched image."""
-    # Halving first avoids aliasing, at a fraction of the cost of averaging over areas of any size.
-    while rgb.shape[1] >= 2 * size[0] and rgb.shape[0] >= 2 * size[1]:
-        rgb = cv2.resize(rgb, (rgb.shape[1] // 2, rgb.shape[0] // 2))
-    return cv2.resize(rgb, size)
 
 
 def distinct_boxes(boxes_xyxy: Array, scores: Array, min_score: float) -> list[int]:
