@@ -1,4 +1,4 @@
-"""`tp2m evaluate`: poses on labelled photos, or meshes on renders."""
+"""`tp2m evaluate`: poses on labelled photos, meshes on renders, or both on the papers' data sets."""
 
 import argparse
 import json
@@ -11,6 +11,7 @@ from tp2m_ros.cli import options
 from tp2m_ros.cli.infer import GROUND_SETTINGS
 from tp2m_ros.config import PipelineConfig
 from tp2m_ros.errors import InputError
+from tp2m_ros.evaluation.datasets import DATASETS
 
 if TYPE_CHECKING:
     from tp2m_ros.perception.pipeline import Pipeline
@@ -23,8 +24,17 @@ _GENERATED_RIVALS = 300
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group(required=True)
-    what.add_argument("folder", type=Path, nargs="?", metavar="FOLDER", help="Photos, labelled in objects.jsonl.")
+    what.add_argument(
+        "folder", type=Path, nargs="?", metavar="FOLDER", help="Photos with objects.jsonl, or a data set."
+    )
     what.add_argument("--meshes", choices=("artists", "generated"), help="Score meshes on these held-out shapes.")
+    parser.add_argument("--dataset", choices=tuple(DATASETS), help="FOLDER is this data set, as it is published.")
+    parser.add_argument(
+        "--limit",
+        type=_count,
+        metavar="N",
+        help="Score at most N photos, or N objects of each of a data set's classes.",
+    )
     parser.add_argument("--detect", action="store_true", help="Photos: also score from the detector's own boxes.")
     parser.add_argument("--rough-boxes", action="store_true", help="Meshes: use loose boxes, and cut the objects.")
     parser.add_argument("--out", type=Path, metavar="DIR", help="Write each object's result to DIR/evaluation.jsonl.")
@@ -34,7 +44,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from tp2m_ros.files import write_whole
 
-    outcomes, report = (_meshes if args.meshes else _photos)(options.pipeline_from(args), args)
+    if args.meshes and (args.dataset or args.limit):
+        raise InputError("--dataset and --limit go with a FOLDER, not with --meshes.")
+    if args.dataset and (args.detect or args.rough_boxes):
+        raise InputError("A data set is scored from its own boxes, so --detect and --rough-boxes do not apply.")
+    score = _meshes if args.meshes else _dataset if args.dataset else _photos
+    outcomes, report = score(options.pipeline_from(args), args)
     print(report)
     if args.out:
         with write_whole(args.out / "evaluation.jsonl") as draft:
@@ -42,16 +57,29 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _dataset(pipeline: "Pipeline", args: argparse.Namespace) -> tuple[Sequence[Any], str]:
+    from tp2m_ros.evaluation.recorded import recorded_report, score_subjects
+
+    dataset = DATASETS[args.dataset]
+    outcomes = score_subjects(pipeline, dataset, dataset.subjects(args.folder, "test", pipeline.categories), args.limit)
+    return outcomes, recorded_report(outcomes)
+
+
 def _photos(pipeline: "Pipeline", args: argparse.Namespace) -> tuple[Sequence[Any], str]:
     from tqdm import tqdm
 
-    from tp2m_ros.evaluation.labels import read_labelled_photos
+    from tp2m_ros.evaluation.labels import evenly, read_labelled_photos
     from tp2m_ros.evaluation.poses import score_photos
     from tp2m_ros.evaluation.reports import pose_report
 
-    outcomes = score_photos(
-        pipeline, tqdm(read_labelled_photos(args.folder), "Scoring photos", mininterval=2), args.detect
-    )
+    photos = evenly(read_labelled_photos(args.folder), args.limit)
+    outcomes = score_photos(pipeline, tqdm(photos, "Scoring photos", mininterval=2), args.detect)
     if not outcomes:
         raise InputError(
             f"No object in {args.folder} has one of the model's categories: {', '.join(pipeline.categories)}."

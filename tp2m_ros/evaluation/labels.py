@@ -2,9 +2,10 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from tp2m_ros.io.images import read_photo
 from tp2m_ros.perception.objects import Detection, Frame
 
 LABELS = "objects.jsonl"
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -76,3 +78,9 @@ def read_labelled_photos(folder: Path) -> list[LabelledPhoto]:
     if not labels:
         raise InputError(f"{path} lists no objects.")
     return [LabelledPhoto(image, matrices[image], tuple(found)) for image, found in labels.items()]
+
+
+def evenly(items: Sequence[T], limit: int | None) -> Sequence[T]:
+    """At most `limit` of them, spread over the whole list: neighbours in a data set tend to be alike."""
+    count = min(limit or len(items), len(items))
+    return [items[index * len(items) // count] for index in range(count)]
