@@ -1,16 +1,17 @@
 """Reads an artist's mesh file as a solid, guessing from its materials how freely renders may vary them."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import trimesh
+from PIL.Image import Image
 from scipy.cluster.vq import kmeans, vq
-from trimesh.visual import TextureVisuals
+from trimesh.visual import ColorVisuals, TextureVisuals
 from trimesh.visual.color import uv_to_color
-from trimesh.visual.material import SimpleMaterial
+from trimesh.visual.material import PBRMaterial, SimpleMaterial
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
@@ -54,31 +55,53 @@ _LOOKS = {
 
 def read_obj(path: Path, without: Collection[str] = ()) -> Solid:
     """A Wavefront file in its own axes and units, less the parts whose material is named in `without`."""
+    parts = trimesh.load_scene(path, process=False).geometry.values()
+    return as_solid(
+        p for p in parts if not (isinstance(p.visual, TextureVisuals) and p.visual.material.name in without)
+    )
+
+
+def as_solid(parts: Iterable[trimesh.Trimesh]) -> Solid:
     builder = Builder()
-    for part in trimesh.load_scene(path, process=False).geometry.values():
-        if not isinstance(part.visual, TextureVisuals):
-            builder.add(part.vertices, part.faces, _PLAIN)
-        elif part.visual.material.name not in without:
-            for faces, material in _patches(part, part.visual):
-                builder.add(part.vertices, faces, _see_through(material, part.visual.material))
+    for part in parts:
+        for faces, material in _patches(part):
+            builder.add(part.vertices, faces, material)
     return builder.solid()
 
 
-def _patches(part: trimesh.Trimesh, visual: TextureVisuals) -> Iterator[tuple[Array, Material]]:
-    """Faces of one colour: the whole part, unless its picture paints different things on different faces."""
-    source = visual.material
-    name = (source.name or "").lower()
-    look = next((look for pattern, look in _LOOKS.items() if re.search(pattern, name)), _PLAIN)
-    if source.image is None or visual.uv is None:
+def _patches(part: trimesh.Trimesh) -> Iterator[tuple[Array, Material]]:
+    """Faces of one colour: the whole part, unless it is painted differently on different faces."""
+    visual = part.visual
+    if isinstance(visual, TextureVisuals):
+        source = visual.material.to_simple() if isinstance(visual.material, PBRMaterial) else visual.material
+        for faces, material in _textured_patches(part, visual.uv, source, _look(visual.material.name)):
+            yield faces, _see_through(material, source)
+    elif isinstance(visual, ColorVisuals) and visual.defined:
+        yield from _by_colour(part.faces, visual.face_colors[:, :3] / 255, part.area_faces, _PLAIN)
+    else:
+        yield part.faces, _PLAIN
+
+
+def _look(name: str | None) -> Material:
+    return next((look for pattern, look in _LOOKS.items() if re.search(pattern, (name or "").lower())), _PLAIN)
+
+
+def _textured_patches(
+    part: trimesh.Trimesh, uv: Array | None, source: SimpleMaterial, look: Material
+) -> Iterator[tuple[Array, Material]]:
+    if source.image is None or uv is None:
         yield part.faces, _coloured(look, source.diffuse[:3] / 255)
         return
     if look is _PLAIN:
         look = replace(look, texture=_PICTURE_CHANCE)
-    rgb, cover = _painted_colours(part, visual)
+    rgb, cover = _painted_colours(uv[part.faces], source.image)
     shown = cover > _CUT_OUT_BELOW_COVER
-    faces, rgb, areas = part.faces[shown], rgb[shown], part.area_faces[shown] + 1e-30
-    if not len(faces):
-        return
+    if shown.any():
+        yield from _by_colour(part.faces[shown], rgb[shown], part.area_faces[shown], look)
+
+
+def _by_colour(faces: Array, rgb: Array, areas: Array, look: Material) -> Iterator[tuple[Array, Material]]:
+    areas = areas + 1e-30
     patch = np.zeros(len(faces), int)
     if np.sqrt(np.average((rgb - np.average(rgb, 0, areas)) ** 2, 0, areas).sum()) > _ONE_COLOUR_SPREAD:
         patch = vq(rgb, kmeans(rgb, min(_PATCHES, len(rgb)), iter=3, seed=0)[0])[0]
@@ -89,11 +112,11 @@ def _patches(part: trimesh.Trimesh, visual: TextureVisuals) -> Iterator[tuple[Ar
         yield faces[mine], _coloured(look, np.average(rgb[mine], 0, areas[mine]))
 
 
-def _painted_colours(part: trimesh.Trimesh, visual: TextureVisuals) -> tuple[Array, Array]:
+def _painted_colours(corners_uv: Array, picture: Image) -> tuple[Array, Array]:
     """Each face's (F, 3) mean colour in its picture, and the (F,) share of it that the picture covers."""
     weights = np.random.default_rng(0).dirichlet(np.ones(3), _SAMPLES_PER_FACE)
-    uv = weights @ visual.uv[part.faces]
-    rgba = uv_to_color(uv.reshape(-1, 2) % 1, visual.material.image).reshape(len(uv), -1, 4) / 255
+    uv = weights @ corners_uv
+    rgba = uv_to_color(uv.reshape(-1, 2) % 1, picture).reshape(len(uv), -1, 4) / 255
     alpha = rgba[..., 3:] + 1e-6
     return (rgba[..., :3] * alpha).sum(axis=1) / alpha.sum(axis=1), alpha.mean(axis=(1, 2))
 

@@ -34,7 +34,7 @@ _FOOT_STRETCH = 4
 
 
 @dataclass(frozen=True)
-class _Scan:
+class Scan:
     """A solid in the unit cube, as seen from the six sides."""
 
     origin: Array
@@ -47,16 +47,16 @@ class _Scan:
     """(N,) the side that saw each point: twice its axis, plus 1 for the far side."""
 
     @classmethod
-    def from_solid(cls, solid: Solid) -> "_Scan":
+    def from_solid(cls, solid: Solid, size: int = _VIEW_SIZE) -> "Scan":
         origin, extent = solid.vertices.min(axis=0), np.ptp(solid.vertices, axis=0).clip(min=1e-6)
         corners = ((solid.vertices - origin) / extent * 2 - 1)[solid.faces]
         views = [np.roll(corners, 2 - axis, axis=2) * (1, 1, sign) + (0, 0, 2) for axis in range(3) for sign in (-1, 1)]
         images = torch.arange(6).repeat_interleave(len(corners))
-        nearness = rasterize(torch.from_numpy(np.concatenate(views)).float(), images, 6, _VIEW_SIZE)[1].numpy()
+        nearness = rasterize(torch.from_numpy(np.concatenate(views)).float(), images, 6, size)[1].numpy()
         depths = ((3 - nearness) / 2).clip(0, 1)
         sides, rows, columns = np.nonzero(nearness)
         along = np.where(sides % 2, 1 - depths[sides, rows, columns], depths[sides, rows, columns])
-        in_view = np.stack([(columns + 0.5) / _VIEW_SIZE, (rows + 0.5) / _VIEW_SIZE, along], axis=1)
+        in_view = np.stack([(columns + 0.5) / size, (rows + 0.5) / size, along], axis=1)
         surface = np.take_along_axis(in_view, (np.arange(3) + 2 - sides[:, None] // 2) % 3, axis=1)
         return cls(origin, extent, depths, surface, sides)
 
@@ -71,18 +71,18 @@ class Labeller:
     def __init__(self, examples: Sequence[Shape]) -> None:
         if len({example.category for example in examples}) != 1 or examples[0].category is None:
             raise InputError("Placing keypoints takes at least one example, and all of one category.")
-        self._examples = [(example, _Scan.from_solid(example.solid)) for example in examples]
+        self._examples = [(example, Scan.from_solid(example.solid)) for example in examples]
 
     def __call__(self, solid: Solid, symmetry: Symmetry = Symmetry.NONE) -> Array:
         """(K, 3) keypoints of a solid that faces +x with z up, in its own frame."""
-        target = _Scan.from_solid(solid)
+        target = Scan.from_solid(solid)
         if not len(target.surface):
             raise InputError("The mesh has no surface to place keypoints on.")
         fits = [_carried(example, scan, target) for example, scan in self._candidates(target, symmetry)]
         votes = [keypoints for _, keypoints in sorted(fits, key=lambda fit: fit[0])[:_VOTERS]]
         return np.asarray(_consensus(np.array(votes), target) * target.extent + target.origin, np.float32)
 
-    def _candidates(self, target: _Scan, symmetry: Symmetry) -> list[tuple[Shape, _Scan]]:
+    def _candidates(self, target: Scan, symmetry: Symmetry) -> list[tuple[Shape, Scan]]:
         # Keypoints mean something else on a round shape: a round table's corners are on its rim.
         is_round = symmetry is Symmetry.ROUND
         alike = [pair for pair in self._examples if (pair[0].symmetry is Symmetry.ROUND) == is_round]
@@ -90,7 +90,7 @@ class Labeller:
         return ranked[:_CANDIDATES]
 
 
-def _carried(example: Shape, scan: _Scan, target: _Scan) -> tuple[float, Array]:
+def _carried(example: Shape, scan: Scan, target: Scan) -> tuple[float, Array]:
     """Bends the example onto the target. Returns the cost of the fit, and where its keypoints went."""
     keypoints = (example.keypoints - scan.origin) / scan.extent
     clearance, on_floor = KDTree(scan.surface).query(keypoints)[0], keypoints[:, 2] < _ON_FLOOR
@@ -132,7 +132,7 @@ def _moved(points: Array, field: Array) -> Array:
     return np.asarray(points + np.stack([map_coordinates(f, at, order=1, mode="nearest") for f in field], axis=1))
 
 
-def _consensus(votes: Array, target: _Scan) -> Array:
+def _consensus(votes: Array, target: Scan) -> Array:
     """The median of (voters, K, 4) keypoints and clearances, brought as near the surface as it was on the examples."""
     median = np.median(votes, axis=0)
     keypoints, clearance = median[:, :3].clip(0, 1), median[:, 3]
