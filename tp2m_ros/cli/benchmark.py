@@ -1,50 +1,90 @@
-"""`tp2m benchmark`: the pipeline's speed beside its engines' alone, and beside a plain implementation's."""
+"""`tp2m benchmark`: each stage and the whole, through each interface, beside a plain implementation."""
 
 import argparse
+import logging
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tp2m_ros.cli import options
+from tp2m_ros.config import PipelineConfig
+from tp2m_ros.errors import Tp2mError
 
-_OBJECT_COUNTS = (1, 4, 16, 64)
+if TYPE_CHECKING:
+    from tp2m_ros.evaluation.timing_figures import Figure
+
+OPTIONAL_PARTS = ("sweep", "command-line", "ros", "baseline")
+_SWEEP_SHARE = 0.2
+
+_log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    seconds = partial(options.number_within, 0, 600)
-    parser.add_argument("--seconds", type=seconds, default=2.0, metavar="N", help="Time for each figure. Default: 2.")
-    parser.add_argument("--sweep", action="store_true", help="Also 1 to 64 objects at 480p, 720p and 4K.")
+    parser.add_argument(
+        "--seconds",
+        type=partial(options.number_within, 0, 600),
+        default=5.0,
+        metavar="N",
+        help="Time for each figure at 720p with four objects; the sweep's get a fifth. Default: 5.",
+    )
+    parser.add_argument("--skip", choices=OPTIONAL_PARTS, nargs="+", default=(), help="Parts to leave out.")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="Write the figures, tables and plot there.")
     options.add_engine_settings(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from dataclasses import asdict
+    """A case that fails is reported and passed over. The exit status is then 1."""
+    from tp2m_ros.engines.backends import choose_backend
+    from tp2m_ros.evaluation.timing_files import describe_machine, write_benchmark
+    from tp2m_ros.evaluation.timing_report import timing_report
 
-    from tp2m_ros.evaluation import timing
-    from tp2m_ros.evaluation.reports import table
+    if args.out:
+        args.out.mkdir(parents=True, exist_ok=True)  # A bad folder is refused before the minutes are spent.
+    config = options.settings_from(args, PipelineConfig).changed({"min_score": 0})
+    figures, status = [], 0
+    for subject, measure in _measurements(config, args):
+        try:
+            figures.extend(measure())
+        except Tp2mError as error:
+            _log.error("%s was not timed: %s", subject, error)
+            status = 1
+    if not figures:
+        return status
+    machine = describe_machine(choose_backend(config.backend))
+    described = ", ".join(f"{name} {value}" for name, value in machine.items())
+    report = f"Run with {described}.\n\n{timing_report(figures, on_gpu='gpu' in machine)}"
+    print(report)
+    if args.out:
+        write_benchmark(args.out, machine, figures, report)
+    return status
+
+
+def _measurements(
+    config: PipelineConfig, args: argparse.Namespace
+) -> Iterator[tuple[str, Callable[[], Iterator["Figure"]]]]:
+    from tp2m_ros.evaluation.timing import time_baseline, time_python
+    from tp2m_ros.evaluation.timing_command import build_engines, time_command_line
+    from tp2m_ros.evaluation.timing_figures import BASELINE, COMMAND_LINE, PYTHON, ROS, MemoryGauge
+    from tp2m_ros.evaluation.timing_ros import has_ros, time_ros
+    from tp2m_ros.evaluation.timing_scene import HEADLINE, SWEEP
     from tp2m_ros.perception.pipeline import Pipeline
 
-    pipeline = options.pipeline_from(args)
-    pipeline.config = pipeline.config.changed({"min_score": 0})
-    clock, scene = partial(timing.clock, seconds=args.seconds), timing.scene("720p", 4)
-    ours = {name: clock(work) for name, work in timing.tasks(pipeline, *scene).items()}
-    print(f"Backend {pipeline.backend}. Peak host memory so far: {timing.peak_host_memory_mb():.0f} MB.\n")
-
-    if args.sweep:
-        rows = []
-        for resolution in timing.RESOLUTIONS:
-            for count in _OBJECT_COUNTS:
-                tasks = timing.tasks(pipeline, *timing.scene(resolution, count))
-                both = [clock(tasks[name]) for name in (timing.FRAME, timing.TRACKED_FRAME)]
-                rows.append((resolution, count, *(f"{each.median_ms:.2f} ({each.p99_ms:.2f})" for each in both)))
-        print(table(("Image", "Objects", f"{timing.FRAME}, ms (p99)", f"{timing.TRACKED_FRAME}, ms (p99)"), rows), "\n")
-
-    eager = Pipeline(**asdict(pipeline.config) | {"backend": "torch"})
-    plain = {name: clock(work) for name, work in timing.baseline_tasks(eager, *scene).items()}
-    header = ("720p, four objects, ms", "Median", "p99", "In engines", "Baseline", "In its networks", "Speed-up")
-    figures = {
-        name: (it.median_ms, it.p99_ms, it.engines_ms, plain[name].median_ms, plain[name].engines_ms)
-        for name, it in ours.items()
-    }
-    print(
-        table(header, [(name, *(f"{ms:.2f}" for ms in row), f"{row[3] / row[0]:.1f}") for name, row in figures.items()])
-    )
-    return 0
+    sweep = [] if "sweep" in args.skip else [case for case in SWEEP if case != HEADLINE]
+    seconds = {HEADLINE: args.seconds} | dict.fromkeys(sweep, _SWEEP_SHARE * args.seconds)
+    build_engines(config, list(seconds))
+    gauge = MemoryGauge()
+    interfaces = {PYTHON: partial(time_python, Pipeline(**asdict(config)), gauge)}
+    if "command-line" not in args.skip:
+        interfaces[COMMAND_LINE] = partial(time_command_line, config)
+    if "ros" not in args.skip and has_ros():
+        interfaces[ROS] = partial(time_ros, config)
+    elif "ros" not in args.skip:
+        _log.warning("ROS topics are not timed: there is no rclpy. Source ROS 2 to include them.")
+    for interface, measure in interfaces.items():
+        for case, duration in seconds.items():
+            yield f"{interface} at {case.resolution} with {case.objects} objects", partial(measure, case, duration)
+    # Last, so that its memory is in no other figure.
+    if "baseline" not in args.skip:
+        yield BASELINE, partial(time_baseline, config, args.seconds)

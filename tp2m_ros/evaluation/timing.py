@@ -1,105 +1,94 @@
-"""Times the pipeline beside its floor, the engines alone, and beside a plain implementation."""
+"""Times the pipeline through Python, and a plain implementation of the same."""
 
-import resource
-import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+import os
+from collections.abc import Callable, Iterator, Sized
+from contextlib import closing
+from dataclasses import asdict, replace
 from functools import partial
-from unittest.mock import patch
+from itertools import count
 
-import cv2
 import numpy as np
 
-from tp2m_ros.arrays import Array
-from tp2m_ros.engines.engine import Engine
+from tp2m_ros.config import PipelineConfig, TrackerConfig
+from tp2m_ros.evaluation import timing_figures as names
 from tp2m_ros.evaluation.baselines import hill_climb
-from tp2m_ros.geometry.camera import Camera
-from tp2m_ros.io.images import read_photo
-from tp2m_ros.paths import DATA
+from tp2m_ros.evaluation.timing_figures import Figure, Memory, MemoryGauge, Run, sample
+from tp2m_ros.evaluation.timing_scene import FRAME_PERIOD_S, HEADLINE, Case
+from tp2m_ros.evaluation.timing_stages import timed_runs
+from tp2m_ros.io.messages import header
+from tp2m_ros.io.messages_outputs import OutputEncoder
 from tp2m_ros.perception.match import Matcher
 from tp2m_ros.perception.objects import Detection, Frame
 from tp2m_ros.perception.pipeline import Pipeline
 from tp2m_ros.perception.reconstruct import best_agreeing, search_paddings
+from tp2m_ros.perception.track import Tracker
 
-RESOLUTIONS = {"480p": (640, 480), "720p": (1280, 720), "4K": (3840, 2160)}
-_MOTORBIKE_XYXY = np.array([0.15, 0.15, 0.93, 0.91])
-_FEWEST_RUNS = 3
-
-
-FRAME, TRACKED_FRAME = "Frame with the detector", "Frame with given boxes"
-MESH, MATCHING = "One mesh", "Matching one object, all classes"
+Work = Callable[[], Sized]
 
 
-@dataclass(frozen=True)
-class Clocked:
-    median_ms: float
-    p99_ms: float
-    engines_ms: float
-    """The median time inside the networks' own calls, with their transfers."""
+def time_python(pipeline: Pipeline, gauge: MemoryGauge, case: Case, seconds: float) -> Iterator[Figure]:
+    for task, work in _tasks(pipeline, case):
+        runs = _sample(work, seconds)
+        yield Figure.of(names.PYTHON, task, case, runs, gauge.read(os.getpid()))
 
 
-def peak_host_memory_mb() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
-def scene(resolution: str, objects: int) -> tuple[Frame, list[Detection]]:
-    """The demo photo at this size, with boxes from the whole motorbike down to a quarter of its width."""
-    size = RESOLUTIONS[resolution]
-    camera = Camera.from_yaml(DATA / "demo" / "camera.yaml").resized(*size)
-    rgb = cv2.resize(read_photo(DATA / "demo" / "motorbike.jpg"), size)
-    boxes = [(0.5 + (_MOTORBIKE_XYXY - 0.5) * share) * (size * 2) for share in np.linspace(1, 0.25, objects)]
-    return Frame(rgb, camera), [Detection("motorbike", tuple(box)) for box in boxes]
-
-
-def clock(work: Callable[[], object], seconds: float) -> Clocked:
-    """Runs `work` once to warm it, and then for about that long."""
-    inside = [0.0]
-    call = Engine.__call__
-
-    def timed_call(engine: Engine, *arrays: Array) -> tuple[Array, ...]:
-        started = time.perf_counter()
-        outputs = call(engine, *arrays)
-        inside[0] += time.perf_counter() - started
-        return outputs
-
-    work()
-    runs: list[tuple[float, float]] = []
-    deadline = time.perf_counter() + seconds
-    with patch.object(Engine, "__call__", timed_call):
-        while len(runs) < _FEWEST_RUNS or time.perf_counter() < deadline:
-            inside[0], started = 0.0, time.perf_counter()
-            work()
-            runs.append((time.perf_counter() - started, inside[0]))
-    whole, engines = 1000 * np.array(runs).T
-    return Clocked(float(np.median(whole)), float(np.percentile(whole, 99)), float(np.median(engines)))
-
-
-def tasks(pipeline: Pipeline, frame: Frame, detections: Sequence[Detection]) -> dict[str, Callable[[], object]]:
-    """What users wait for. The detector's own boxes are set aside, so that the number of objects is the given one."""
-    obj = pipeline.locate(frame, detections)[0]
-    unnamed = pipeline.observe(frame, [replace(detections[0], category=None)])[0]
-    matcher = Matcher(pipeline.model)
-    return {
-        FRAME: lambda: (pipeline.detect(frame.rgb), pipeline.locate(frame, detections)),
-        TRACKED_FRAME: lambda: pipeline.locate(frame, detections),
-        MESH: lambda: pipeline.reconstruct(frame, obj),
-        MATCHING: lambda: matcher(unnamed),
-    }
-
-
-def baseline_tasks(eager: Pipeline, frame: Frame, detections: Sequence[Detection]) -> dict[str, Callable[[], object]]:
-    """The same, one object and one padding at a time, with the paper's hill climbing."""
+def time_baseline(config: PipelineConfig, seconds: float) -> Iterator[Figure]:
+    """The same weights in eager float32 torch, one object and one padding at a time, with the paper's hill climbing."""
+    eager = Pipeline(**asdict(config) | {"backend": "torch"})
+    frame, detections = HEADLINE.scene()
     match = eager.locate(frame, detections[:1])[0].match
-    evidence = eager.observe(frame, detections[:1])[0]
+    evidence = eager.observe(frame, [replace(detections[0], category=None)])[0]
     climb = partial(hill_climb, wireframes=eager.model.wireframes, rng=np.random.default_rng(0))
-    paddings = search_paddings(eager.config.lss_steps)
 
-    def poses() -> object:
+    def poses() -> Sized:
         return [climb(eager.observe(frame, [detection])[0]) for detection in detections]
 
-    return {
-        FRAME: lambda: (eager.detect(frame.rgb), poses()),
-        TRACKED_FRAME: poses,
-        MESH: lambda: best_agreeing([eager.reconstructor.candidates(frame, match, [s])[0] for s in paddings], match),
-        MATCHING: lambda: climb(evidence),
+    def mesh() -> Sized:
+        meshes = [eager.reconstructor.candidates(frame, match, [s])[0] for s in search_paddings(config.lss_steps)]
+        return [meshes[best_agreeing(meshes, match)]]
+
+    tasks: dict[str, Work] = {
+        names.FRAME: partial(_after_detecting, eager, frame, poses),
+        names.TRACKED_FRAME: poses,
+        names.MESH: mesh,
+        names.MATCHING: lambda: [climb(evidence)],
     }
+    for task, work in tasks.items():
+        yield Figure.of(names.BASELINE, task, HEADLINE, _sample(work, seconds), Memory())
+
+
+def _sample(work: Work, seconds: float) -> list[Run]:
+    with closing(timed_runs(work)) as runs:
+        return sample(runs, seconds)
+
+
+def _tasks(pipeline: Pipeline, case: Case) -> Iterator[tuple[str, Work]]:
+    frame, detections = case.scene()
+    yield names.FRAME, partial(_after_detecting, pipeline, frame, partial(pipeline.locate, frame, detections))
+    tracker = Tracker(pipeline, TrackerConfig(settle_s=0))
+    stamps = count(0.0, FRAME_PERIOD_S)
+    tracker.update(frame, next(stamps), detections, meshes=False)
+    yield names.TRACKED_FRAME, lambda: tracker.update(frame, next(stamps), meshes=False, detect=False)
+    if case == HEADLINE:
+        yield from _object_tasks(pipeline, frame, detections[0])
+        tracks, encoder = tracker.update(frame, next(stamps), detections), OutputEncoder()
+
+        def fill() -> Sized:
+            list(encoder.encode(header(0, "camera"), tracks))
+            return tracks
+
+        yield names.MESSAGES, fill
+
+
+def _object_tasks(pipeline: Pipeline, frame: Frame, detection: Detection) -> Iterator[tuple[str, Work]]:
+    (located,) = pipeline.locate(frame, [detection])
+    yield names.MESH, lambda: [pipeline.reconstruct(frame, located)]
+    (unnamed,) = pipeline.observe(frame, [replace(detection, category=None)])
+    matcher = Matcher(pipeline.model)
+    yield names.MATCHING, lambda: [matcher(unnamed)]
+
+
+def _after_detecting(pipeline: Pipeline, frame: Frame, work: Work) -> Sized:
+    """The detector's boxes are set aside, so that the number of objects is the case's."""
+    pipeline.detect(frame.rgb)
+    return work()
