@@ -21,6 +21,8 @@
     depth_tolerance_s: 0.02
     # Seconds that an image waits for its depth and its transform. Allowed: 0 to 10.
     input_wait_s: 0.2
+    # Seconds that an image waits for your detections, before the tracks give its boxes. Allowed: 0 to 10.
+    detections_wait_s: 10.0
     # Start of each object's frame name; auto makes it from the node's namespace and name.
     frame_prefix: "auto"
     # Where the save_meshes service makes a folder for each call.
@@ -53,3 +55,5 @@
     remember_s: 30.0
     # Longest wait for a new object's front to become clear. Allowed: 0 to 10.
     settle_s: 0.5
+    # Keep a box-shaped or symmetric object's frame as first reported; false turns it to a front seen later.
+    hold_frames: true

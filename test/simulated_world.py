@@ -3,7 +3,7 @@
 It tests placing and tracking apart from any trained weights.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -11,11 +11,11 @@ from scipy.spatial.transform import Rotation
 
 from tp2m_ros.categories import shipped_categories
 from tp2m_ros.config import PipelineConfig
-from tp2m_ros.evaluation.sequences import Sighting
+from tp2m_ros.evaluation.sequences import Sighting, looking_at
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.crop import Crop, cell_centres
 from tp2m_ros.geometry.mesh import Mesh
-from tp2m_ros.geometry.rotations import about_axis, from_viewpoint, rigid, transformed
+from tp2m_ros.geometry.rotations import about_axis, rigid, transformed
 from tp2m_ros.perception.objects import Detection, Frame, Match, Silhouette, Wireframe
 from tp2m_ros.perception.place import place
 from tp2m_ros.perception.track_boxes import overlap
@@ -23,26 +23,17 @@ from tp2m_ros.perception.track_boxes import overlap
 CAMERA = Camera.from_focal_length(400, 640, 480)
 BLANK = np.zeros((480, 640, 3), np.uint8)
 CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
+SEAT = np.where([[x > 0 and z > 0] for x, _, z in CORNERS], CORNERS * [1, 1, 0], CORNERS)
+"""The keypoints of all but cabinets: the top corners at the front are half way down."""
 FRONT_SPIKE = np.array([[0.5, 0, 0], [-0.5, 0.5, 0.5], [-0.5, -0.5, -0.5]])
 """The stand-in's mesh, as shares of the extents: its first vertex marks the front."""
-
-
-@dataclass(frozen=True)
-class Thing(Sighting):
-    symmetry: int = 1
 
 
 def thing(name, x, y, yaw=0.0, scale=1.0, base_z=0.0, symmetry=1, size=None):
     """The category is the name up to its first space. It has `scale` times the usual size."""
     category = name.split()[0]
     size = scale * np.array(size or shipped_categories()[category].size_m)
-    return Thing(name, category, rigid(about_axis(2, yaw), [x, y, base_z + size[2] / 2]), size, symmetry)
-
-
-def looking_at(target, eye):
-    """World-from-camera."""
-    x, y, z = np.subtract(eye, target)
-    return rigid(from_viewpoint(np.arctan2(y, x), np.arctan2(z, np.hypot(x, y)), 0).T, eye)
+    return Sighting(name, category, rigid(about_axis(2, yaw), [x, y, base_z + size[2] / 2]), size, symmetry)
 
 
 def orbit(angle, radius=3.0, height=1.3):
@@ -75,6 +66,10 @@ def true_box(subject, world_from_camera):
     return tuple(np.clip([pixels.min(axis=0), pixels.max(axis=0)], 0, limit).ravel())
 
 
+def keypoints(category):
+    return CORNERS if category == "cabinet" else SEAT
+
+
 def true_match(subject, world_from_camera, occluders=(), cells=64):
     camera_from_world = np.linalg.inv(world_from_camera)
     pose, diagonal = camera_from_world @ subject.world_from_object, np.linalg.norm(subject.size)
@@ -96,7 +91,9 @@ def true_match(subject, world_from_camera, occluders=(), cells=64):
         camera_from_object=rigid(pose[:3, :3], position),
         covariance=covariance,
         extents=extents,
-        wireframe=Wireframe(CORNERS * extents, np.array([[0, 1]]), tuple("abcdefgh"), CORNERS[:, 0] > 0),
+        wireframe=Wireframe(
+            keypoints(subject.category) * extents, np.array([[0, 1]]), tuple("abcdefgh"), CORNERS[:, 0] > 0
+        ),
         symmetry=subject.symmetry,
         flip_chance=0.0,
         silhouette=Silhouette(crop, visible.astype("f"), whole.astype("f"), surface.transpose(2, 0, 1).astype("f")),
@@ -111,7 +108,7 @@ def turned(match, yaw):
         match,
         camera_from_object=match.camera_from_object @ rigid(turn, 0),
         extents=extents,
-        wireframe=replace(match.wireframe, points=CORNERS * extents),
+        wireframe=replace(match.wireframe, points=keypoints(match.category) * extents),
     )
 
 

@@ -42,6 +42,13 @@ def test_steadiness_wraps_yaw_and_counts_names():
     assert (result.names, result.position_std_m, result.yaw_std_deg) == pytest.approx((2, 0.5, 5))
 
 
-def test_a_corrected_front_shows_in_yaw_but_not_in_the_boxs_yaw():
+def test_a_corrected_front_shows_in_yaw():
     result = steadiness([thing("cabinet", 0, 0, yaw=np.radians(yaw)) for yaw in (0, 94)])
-    assert (result.yaw_std_deg, result.box_yaw_std_deg) == pytest.approx((47, 2))
+    assert result.yaw_std_deg == pytest.approx(47)
+
+
+@pytest.mark.parametrize(("symmetry", "error_deg", "right_share"), [(1, 170, 0), (2, 10, 1)])
+def test_a_front_that_is_always_wrong_is_no_flip_but_an_error(symmetry, error_deg, right_share):
+    truth, report = thing("table a", 0, 0, symmetry=symmetry), thing("table 0", 0, 0, yaw=np.radians(170))
+    scores = score_tracking([[truth]] * 3, [[report]] * 3)
+    assert (scores.flips, scores.rotation_error_deg, scores.right_share) == pytest.approx((0, error_deg, right_share))

@@ -8,7 +8,7 @@ from simulated_world import BLANK, SimulatedStages, depth_image, looking_at, orb
 from tp2m_ros.config import TrackerConfig
 from tp2m_ros.errors import BackendError, InputError
 from tp2m_ros.evaluation.sequences import score_tracking, sightings, steadiness
-from tp2m_ros.geometry.rotations import angle_between, rigid
+from tp2m_ros.geometry.rotations import about_axis, angle_between, rigid
 from tp2m_ros.perception.objects import Detection
 from tp2m_ros.perception.track import Track, Tracker
 from tp2m_ros.perception.track_boxes import overlap
@@ -215,15 +215,102 @@ def test_other_viewpoints_outvote_a_long_stay_at_a_misleading_one_and_the_mesh_i
     assert rig.stages.meshes_made == made + 1 and track.object.mesh.vertices[0, 0] > 0
 
 
+@pytest.mark.parametrize("first_yaw", [np.pi / 2, np.pi])
+@pytest.mark.parametrize("hold", [True, False])
+def test_a_box_keeps_its_first_frame_and_says_where_its_front_is(first_yaw, hold):
+    cabinet = thing("cabinet", 0, 0)
+    rig = Rig(cabinet, rate_hz=5, config=TrackerConfig(hold_frames=hold))
+    rig.misjudge(first_yaw, flip_chance=0.02)
+    rig.step(detections=[Detection("cabinet", true_box(cabinet, EYE))])
+    seen = rig.seen
+    rig.misjudge(0, flip_chance=0.02)
+    for angle in np.linspace(0.1, 3, 40):
+        rig.step(orbit(angle))
+        seen += rig.seen
+    (track,) = rig.tracks
+    if not hold:
+        assert rig.errors(cabinet)[1] < 10 and track.front_yaw == 0
+        return
+    assert len(seen) == 41 and steadiness(seen).yaw_std_deg < 4
+    front = seen[-1].world_from_object[:3, :3] @ about_axis(2, track.front_yaw)
+    assert np.degrees(angle_between(front, np.eye(3))) < 10
+    assert np.trace(track.object.covariance[3:, 3:]) >= first_yaw**2
+    assert track.object.size == pytest.approx(np.abs(cabinet.size @ about_axis(2, first_yaw)), rel=0.1)
+    # The stand-in's mesh has a spike at the front, and that must stay at the true one.
+    spike = seen[-1].world_from_object[:3, :3] @ track.object.mesh.vertices[0]
+    assert spike == pytest.approx([cabinet.size[0] / 2, 0, 0], abs=0.05)
+
+
+def test_a_table_that_some_views_take_for_a_desk_does_not_turn():
+    table = thing("table", 0, 0, symmetry=2)
+    rig = Rig(table, rate_hz=10)
+    rig.run(3)
+    seen, rig.stages.things = [], [replace(table, symmetry=1)]
+    rig.misjudge(np.pi / 2)
+    for angle in np.linspace(0, 2, 15):
+        rig.step(orbit(angle))
+        seen += rig.seen
+    assert len(seen) == 15 and steadiness(seen).yaw_std_deg < 3
+
+
+def test_a_first_view_that_was_far_off_is_undone_without_a_jump():
+    rig, reports = Rig(CHAIR, rate_hz=10), []
+    rig.misjudge(np.radians(-65), flip_chance=0.02)
+    rig.step()
+    rig.misjudge(0, flip_chance=0.02)
+    for angle in np.linspace(0, 3, 100):
+        reports.append(sightings(rig.step(orbit(angle)), orbit(angle)))
+    assert score_tracking([[CHAIR]] * 100, reports).flips == 0 and rig.errors(CHAIR)[1] < 12
+
+
+@pytest.mark.parametrize("degrees", [50, 100, 180])
+def test_a_chair_that_is_turned_on_the_spot_is_followed(degrees):
+    rig = Rig(CHAIR, rate_hz=10)
+    rig.run(3)
+    rig.stages.things = [swivelled := thing("chair", 0, 0, yaw=1 + np.radians(degrees))]
+    assert rig.run(8)[-1] == {"chair_0"} and rig.errors(swivelled)[1] < 12
+
+
+def test_an_unsure_view_weighs_less_than_a_sure_one():
+    pulls = []
+    for score in (0.95, 0.55):
+        rig = Rig(CHAIR, noise=0)
+        rig.step()
+        rig.misjudge(np.radians(20), flip_chance=0, score=score)
+        rig.step(orbit(0.3))
+        pulls.append(rig.errors(CHAIR)[1])
+    assert pulls[0] > 2 * pulls[1] > 0
+
+
+def test_between_detections_the_detectors_box_is_carried_along():
+    rig, asked = Rig(CHAIR, noise=0), []
+    locate, detected = rig.stages.locate, np.add(true_box(CHAIR, EYE), [4, 0, 0, -6])
+    rig.stages.locate = lambda frame, boxes, *rest: asked.extend(boxes) or locate(frame, boxes, *rest)
+    rig.step(detections=[Detection("chair", tuple(detected))])
+    panned = EYE @ rigid(about_axis(1, 0.1), 0)
+    rig.step(panned, detect=False)
+    assert asked[1].box_xyxy == pytest.approx(np.add(true_box(CHAIR, panned), [4, 0, 0, -6]), abs=1.5)
+
+
+def test_a_stamp_that_is_a_little_early_loses_no_track():
+    rig = Rig(thing("chair", 0, 1))
+    rig.run(0.2)
+    rig.stages.things.insert(0, CHAIR)
+    before = [track.name for track in rig.step(detections=rig.stages.detect(BLANK))]
+    rig.now_s -= 0.05
+    assert [track.name for track in rig.step(detect=False)] == before == ["chair_0", "chair_1"]
+
+
 def test_views_a_quarter_turn_off_change_neither_frame_nor_shape():
-    sofa = thing("sofa", 0, 0)
-    rig = Rig(sofa, noise=0)
+    cabinet = thing("cabinet", 0, 0)
+    rig = Rig(cabinet, noise=0)
+    rig.stages.unknown_to_detector = set()
     rig.run(1)
     before = rig.tracks[0].object
     rig.misjudge(np.pi / 2)
     rig.run(0.2)
     after = rig.tracks[0].object
-    assert rig.tracks[0].seen and rig.errors(sofa)[1] < 1
+    assert rig.tracks[0].seen and rig.errors(cabinet)[1] < 1
     np.testing.assert_allclose(after.size, before.size, rtol=1e-3)
     np.testing.assert_allclose(after.wireframe.points, before.wireframe.points, rtol=1e-3)
     assert after.wireframe.visible.tolist() == (after.wireframe.points[:, 1] > 0).tolist()

@@ -44,6 +44,9 @@ class TrackerConfig(Settings):
     lost_after_s: float = setting(0.8, "An object that is not found for this long is no longer reported.", (0.05, 60))
     remember_s: float = setting(30.0, "An object that is found again within this time keeps its name.", (1, 3600))
     settle_s: float = setting(0.5, "Longest wait for a new object's front to become clear.", (0, 10))
+    hold_frames: bool = setting(
+        True, "Keep a box-shaped or symmetric object's frame as first reported; false turns it to a front seen later."
+    )
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,9 @@ class InputConfig(Settings):
     fixed_frame: str = setting("", "A TF frame with z up to track in, such as odom; empty for none.", live=False)
     depth_tolerance_s: float = setting(0.02, "Most seconds between the stamps of an image and its depth.", (0, 10))
     input_wait_s: float = setting(0.2, "Seconds that an image waits for its depth and its transform.", (0, 10))
+    detections_wait_s: float = setting(
+        10.0, "Seconds that an image waits for your detections, before the tracks give its boxes.", (0, 10)
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

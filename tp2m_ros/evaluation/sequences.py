@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
 from tp2m_ros.arrays import Array
-from tp2m_ros.geometry.rotations import angle_between
+from tp2m_ros.evaluation.outcomes import RIGHT_DEG
+from tp2m_ros.geometry.rotations import angle_allowing_symmetry, angle_between, from_viewpoint, rigid
 from tp2m_ros.perception.track import Track
 
 FLIP = math.radians(45)
@@ -28,6 +29,8 @@ class Sighting:
     category: str
     world_from_object: Array
     size: Array
+    symmetry: int = 1
+    """Of a true object, as `Match.symmetry`."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,10 @@ class TrackingScores:
     rotation_jitter_deg: float
     position_error_m: float
     """Root mean square."""
+    rotation_error_deg: float
+    """Median, allowing for symmetry."""
+    right_share: float
+    """Of the reports of true objects: those within 30 degrees. A front that is wrong for good never flips."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +62,12 @@ class Steadiness:
     position_std_m: float
     """Root mean square distance from the mean position."""
     yaw_std_deg: float
-    box_yaw_std_deg: float
-    """Yaw up to quarter turns: that of the box, whichever side is called its front."""
+
+
+def looking_at(target: ArrayLike, eye: ArrayLike) -> Array:
+    """World-from-camera, with no roll."""
+    x, y, z = np.subtract(eye, target)
+    return rigid(from_viewpoint(np.arctan2(y, x), np.arctan2(z, np.hypot(x, y)), 0).T, eye)
 
 
 def sightings(tracks: Iterable[Track], world_from_camera: Array) -> list[Sighting]:
@@ -71,10 +82,12 @@ def sightings(tracks: Iterable[Track], world_from_camera: Array) -> list[Sightin
 def score_tracking(truths: Sequence[Sequence[Sighting]], reports: Sequence[Sequence[Sighting]]) -> TrackingScores:
     """Both hold a list for each frame. A measure with nothing to measure is NaN."""
     histories: dict[str, list[_Error]] = defaultdict(list)
+    angles_deg = []
     for index, (true, reported) in enumerate(zip(truths, reports, strict=True)):
         for truth, report in _pairs(true, reported):
             a, b = truth.world_from_object, report.world_from_object
             histories[truth.name].append(_Error(index, report.name, b[:3, 3] - a[:3, 3], a[:3, :3].T @ b[:3, :3]))
+            angles_deg.append(math.degrees(angle_allowing_symmetry(a[:3, :3], b[:3, :3], truth.symmetry)))
     errors = [error for history in histories.values() for error in history]
     steps = [(a, b, angle_between(a.turn, b.turn)) for history in histories.values() for a, b in pairwise(history)]
     smooth = [(a, b, angle) for a, b, angle in steps if b.frame == a.frame + 1 and angle < FLIP]
@@ -87,19 +100,20 @@ def score_tracking(truths: Sequence[Sequence[Sighting]], reports: Sequence[Seque
         position_jitter_m=_rms([b.shift - a.shift for a, b, _ in smooth]),
         rotation_jitter_deg=math.degrees(_rms([angle for _, _, angle in smooth])),
         position_error_m=_rms([error.shift for error in errors]),
+        rotation_error_deg=float(np.median(angles_deg)) if errors else math.nan,
+        right_share=float(np.less(angles_deg, RIGHT_DEG).mean()) if errors else math.nan,
     )
 
 
 def steadiness(reports: Sequence[Sighting]) -> Steadiness:
     if not reports:
-        return Steadiness(0, math.nan, math.nan, math.nan)
+        return Steadiness(0, math.nan, math.nan)
     poses = np.array([report.world_from_object for report in reports])
     headings = poses[:, 0, 0] + 1j * poses[:, 1, 0]
     return Steadiness(
         names=len({report.name for report in reports}),
         position_std_m=_rms(poses[:, :3, 3] - poses[:, :3, 3].mean(axis=0)),
         yaw_std_deg=_angular_std_deg(headings),
-        box_yaw_std_deg=_angular_std_deg(headings**4) / 4,
     )
 
 

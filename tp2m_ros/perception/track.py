@@ -16,7 +16,9 @@ from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
 from tp2m_ros.perception.track_association import associate, repeats
 from tp2m_ros.perception.track_boxes import Box, is_obscured, outline_box, overlap
 from tp2m_ros.perception.track_estimate import Estimate
-from tp2m_ros.perception.track_meshes import MeshMaker, TrackMesh
+from tp2m_ros.perception.track_life import Life
+from tp2m_ros.perception.track_meshes import MeshMaker
+from tp2m_ros.perception.track_noise import Standing
 from tp2m_ros.perception.track_slots import Slots
 
 MAX_TRACKS = 256
@@ -27,8 +29,7 @@ _DUPLICATE_OVERLAP = 0.7
 _FITTING_OVERLAP = 0.8
 _RIGID_SLACK = 1e-3
 _MIN_VIEW_SCORE = 0.1  # a view too unsure of the front to be reported alone still shows where the object is
-_SETTLED_DOUBT = 0.05
-_SILENT_RUNS = 2.5  # detector periods without a word, after which it has stopped seeing an object
+_STAMP_JITTER_S = 0.1  # a stamp may be this much before the last without the clock having gone back
 _MAX_POSITION_SPREAD = 1.5  # diagonals: a lost track that is vaguer could claim any object
 
 
@@ -55,36 +56,8 @@ class Track:
     """Changes whenever `object.mesh` does, and is never used twice. 0 until there is a mesh."""
     seen: bool = True
     """False if this image gave no view: the pose is predicted, and `object.detection` and `.match` are older."""
-
-
-class _Life:
-    """One object's estimate, and when it was last seen, detected and reported."""
-
-    def __init__(self, estimate: Estimate, stamp_s: float, by_own_detector: bool) -> None:
-        self.estimate = estimate
-        self.mesh = TrackMesh(estimate)
-        self.name: str | None = None
-        self.born_s = self.seen_s = self.detected_s = self.reported_s = stamp_s
-        self.detector_period_s = math.inf
-        self.known_to_own_detector = by_own_detector
-        self.missed = False
-        self.seen = True
-        self.lost = False
-        self.box: Box | None = None
-        """Where it is expected in this frame."""
-        self.obscured = False
-        """It is still, and expected to be partly hidden. Such views are too poor to show that it has moved."""
-
-    def note_detection(self, stamp_s: float, by_own_detector: bool) -> None:
-        if stamp_s > self.detected_s:
-            self.detector_period_s = min(self.detector_period_s, stamp_s - self.detected_s)
-        self.detected_s, self.missed = stamp_s, False
-        self.known_to_own_detector |= by_own_detector
-
-    def is_disowned(self, stamp_s: float, patience_s: float) -> bool:
-        """Whether its detector has stopped finding it. Matches in the track's own boxes cannot overrule that."""
-        waited_s = stamp_s - self.detected_s
-        return waited_s >= patience_s and (self.missed or waited_s > _SILENT_RUNS * self.detector_period_s)
+    front_yaw: float = 0.0
+    """Radians about z from the frame's x axis to the front. Not 0 only for a frame that `hold_frames` has kept."""
 
 
 class Tracker:
@@ -102,7 +75,7 @@ class Tracker:
         self._mesh_maker = MeshMaker(lambda frame, obj: self.pipeline.reconstruct(frame, obj), background_meshes)
         self._mesh_versions = count(1)
         self._slots = Slots(MAX_TRACKS)
-        self._lives: list[_Life] = []
+        self._lives: list[Life] = []
         self._stamp_s = -math.inf
         self._world_from_camera: Array | None = None
         self._detector_ran_s = -math.inf
@@ -116,12 +89,14 @@ class Tracker:
         meshes: bool = True,
         detect: bool = True,
     ) -> list[Track]:
-        """The objects in view at `stamp_s`, oldest first. A stamp before the last one starts afresh.
+        """The objects in view at `stamp_s`, oldest first. A stamp well before the last one starts afresh.
 
         `detections`, even when empty, are your own detector's result for this frame. With None, the pipeline's
         detector runs every few frames, unless `detect` is False. Between results, tracks give the boxes.
         """
         _check(frame, stamp_s)
+        if self._stamp_s - _STAMP_JITTER_S < stamp_s < self._stamp_s:
+            stamp_s = self._stamp_s
         self._advance(frame, stamp_s)
         by_own_detector = detections is None and detect and self._detector_is_due()
         if by_own_detector:
@@ -176,33 +151,34 @@ class Tracker:
 
     def _observe(self, frame: Frame, detections: Sequence[Detection] | None, by_own_detector: bool) -> None:
         """Locate the detections and the tracks' own boxes, and give each view to its track."""
-        detected, followed = self._locate(frame, detections or [], self._own_boxes(detections or []))
+        detected, followed = self._locate(frame, detections or [], self._own_boxes(frame, detections or []))
         # The networks lean on their box, so a track that is off would hear its own error back. Look again.
         better_boxes = {life: box for life, view in followed.items() if (box := _better_box(view, frame))}
         followed |= self._locate(frame, [], better_boxes)[1]
 
-        estimates, lost = [life.estimate for life in self._lives], [life.lost for life in self._lives]
-        pairs = associate(estimates, lost, [life.box if life.obscured else None for life in self._lives], detected)
-        found = {self._lives[life]: detected[view] for view, life in pairs.items()}
+        confirmed, newcomers = self._pair(detected)
+        views = _with_followed(confirmed, followed)
         for life in self._lives:
-            if life in found:
+            if life in confirmed:
                 life.note_detection(self._stamp_s, by_own_detector)
-            elif detections is not None and (life.known_to_own_detector or not by_own_detector):
-                life.missed = True
-        # A hidden object's box shows what hides it. The track that the detector confirmed last keeps that view.
-        for life in sorted(followed, key=lambda life: -life.detected_s):
-            view = followed[life]
-            if life not in found and view.category == life.estimate.category and not repeats(view, [*found.values()]):
-                found[life] = view
-        for life in self._lives:
-            self._take_in(life, found.get(life))
-        newcomers = [view for index, view in enumerate(detected) if index not in pairs]
+            elif detections is not None:
+                life.note_miss(by_own_detector)
+            life.take_in(views.get(life), self._stamp_s, self.pipeline.config.min_score, self.config.lost_after_s)
+        for life, view in confirmed.items():
+            life.note_box(view.detection.box_xyxy, frame.camera)
         for view in sorted(newcomers, key=lambda view: -view.score * view.detection.score):
             self._start(view, frame, by_own_detector)
 
+    def _pair(self, views: Sequence[PerceivedObject]) -> tuple[dict[Life, PerceivedObject], list[PerceivedObject]]:
+        """The views that show a known object, and the others."""
+        estimates, lost = [life.estimate for life in self._lives], [life.lost for life in self._lives]
+        pairs = associate(estimates, lost, [life.box if life.obscured else None for life in self._lives], views)
+        others = [view for index, view in enumerate(views) if index not in pairs]
+        return {self._lives[life]: views[view] for view, life in pairs.items()}, others
+
     def _locate(
-        self, frame: Frame, detections: Sequence[Detection], own_boxes: dict[_Life, Detection]
-    ) -> tuple[list[PerceivedObject], dict[_Life, PerceivedObject]]:
+        self, frame: Frame, detections: Sequence[Detection], own_boxes: dict[Life, Detection]
+    ) -> tuple[list[PerceivedObject], dict[Life, PerceivedObject]]:
         """The views of both, from one batch."""
         boxes = [*detections, *own_boxes.values()]
         min_score = min(self.pipeline.config.min_score, _MIN_VIEW_SCORE)
@@ -211,29 +187,15 @@ class Tracker:
         followed = {owners[id(view.detection)]: view for view in views if id(view.detection) in owners}
         return [view for view in views if id(view.detection) not in owners], followed
 
-    def _own_boxes(self, detections: Sequence[Detection]) -> dict[_Life, Detection]:
+    def _own_boxes(self, frame: Frame, detections: Sequence[Detection]) -> dict[Life, Detection]:
         boxes = {}
         for life in self._lives:
-            # No detector will find again an object that was given by a single box, so the search goes on here.
-            sought = not life.lost or not life.is_disowned(self._stamp_s, self.config.lost_after_s)
-            box = life.box if sought else None
+            box = life.box_to_search(frame.camera, self._stamp_s, self.config.lost_after_s)
             category = life.estimate.category
             rivals = [each.box_xyxy for each in detections if each.category in (category, None)]
             if box and not (overlap(box, rivals) > _COVERED_OVERLAP).any():
                 boxes[life] = Detection(category, box, life.estimate.view.detection.score)
         return boxes
-
-    def _take_in(self, life: _Life, view: PerceivedObject | None) -> None:
-        trusted = (
-            view is not None and view.score >= self.pipeline.config.min_score and not (life.missed or life.obscured)
-        )
-        life.seen = life.estimate.update(view, trusted, reported=life.name is not None)
-        if life.seen:
-            if life.lost:
-                life.estimate.front.fade(self._stamp_s - life.seen_s)
-            life.seen_s = self._stamp_s
-        patience_s = self.config.lost_after_s
-        life.lost = self._stamp_s - life.seen_s >= patience_s or life.is_disowned(self._stamp_s, patience_s)
 
     def _start(self, view: PerceivedObject, frame: Frame, by_own_detector: bool) -> None:
         enough = min(view.score, self.pipeline.config.min_score)
@@ -244,29 +206,32 @@ class Tracker:
         if len(self._lives) >= MAX_TRACKS:
             self._forget(sorted((life for life in self._lives if life.lost), key=lambda life: life.seen_s)[:1])
         if len(self._lives) < MAX_TRACKS:
-            estimate = Estimate(view, camera_is_tracked=frame.world_from_camera is not None)
-            self._lives.append(_Life(estimate, self._stamp_s, by_own_detector))
+            distance = view.camera_from_object[2, 3]
+            nearer = [each.view.detection.box_xyxy for each in present if each.camera_from_object[2, 3] < distance]
+            standing = Standing(trusted=not is_obscured(view.detection.box_xyxy, nearer, frame.camera))
+            estimate = Estimate(view, standing, camera_is_tracked=frame.world_from_camera is not None)
+            self._lives.append(life := Life(estimate, self._stamp_s, by_own_detector))
+            life.note_box(view.detection.box_xyxy, frame.camera)
 
-    def _reported(self) -> list[tuple[str, _Life]]:
+    def _reported(self) -> list[tuple[str, Life]]:
         """Name the tracks whose front is settled, or has had its time, and list the named ones that are sure enough."""
         reported = []
         for life in self._lives:
             if life.lost or life.estimate.score < self.pipeline.config.min_score:
                 continue
-            waited = self._stamp_s - life.born_s >= self.config.settle_s and life.estimate.view_agrees
-            settled = life.estimate.front.doubt <= _SETTLED_DOUBT
-            if life.name is None and life.seen and (waited or settled):
+            if life.name is None and life.is_settled(self._stamp_s, self.config.settle_s):
                 life.name = self._slots.take(life.estimate.category, self._stamp_s)
             if life.name:
-                life.reported_s = self._stamp_s
+                life.reported_s, life.estimate.hold_frame = self._stamp_s, self.config.hold_frames
                 reported.append((life.name, life))
         return reported
 
-    def _track(self, name: str, life: _Life) -> Track:
+    def _track(self, name: str, life: Life) -> Track:
         life.mesh.fit(self._mesh_versions)
-        return Track(name, replace(life.estimate.perceived(), mesh=life.mesh.mesh), life.mesh.version, life.seen)
+        perceived = replace(life.estimate.perceived(), mesh=life.mesh.mesh)
+        return Track(name, perceived, life.mesh.version, life.seen, life.estimate.front_yaw)
 
-    def _forget(self, lives: list[_Life]) -> None:
+    def _forget(self, lives: list[Life]) -> None:
         for life in lives:
             if life.name:
                 self._slots.release(life.name, life.reported_s)
@@ -283,6 +248,18 @@ def _check(frame: Frame, stamp_s: float) -> None:
         return
     if pose.shape != (4, 4) or not np.isfinite(pose).all() or abs(np.linalg.det(pose) - 1) > _RIGID_SLACK:
         raise InputError(f"The camera's pose must be a rigid 4 x 4 transform, not {pose.tolist()}.")
+
+
+def _with_followed(
+    confirmed: dict[Life, PerceivedObject], followed: dict[Life, PerceivedObject]
+) -> dict[Life, PerceivedObject]:
+    """A hidden object's box shows what hides it. The track that the detector confirmed last keeps that view."""
+    views = dict(confirmed)
+    for life in sorted(followed, key=lambda life: -life.detected_s):
+        view = followed[life]
+        if life not in views and view.category == life.estimate.category and not repeats(view, [*views.values()]):
+            views[life] = view
+    return views
 
 
 def _better_box(view: PerceivedObject, frame: Frame) -> Detection | None:

@@ -36,6 +36,12 @@ def is_obscured(box: Box, nearer: list[Box], camera: Camera) -> bool:
     return bool(cut or share_within(box, nearer).sum() > _OBSCURED_SHARE)
 
 
+def carried(box: Box, start: Box, end: Box, camera: Camera) -> Box | None:
+    """`box`, moved and stretched as `start` must be to become `end`."""
+    corners, old, new = np.reshape([box, start, end], (3, 2, 2))
+    return _within_image(camera, new[0] + (corners - old[0]) * (new[1] - new[0]) / (old[1] - old[0]))
+
+
 def _areas(a_xyxy: ArrayLike, b_xyxy: ArrayLike) -> tuple[Array, Array, Array]:
     a, b = np.reshape(a_xyxy, (-1, 1, 4)), np.reshape(b_xyxy, (1, -1, 4))
     common = np.maximum(np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2]), 0).prod(axis=-1)

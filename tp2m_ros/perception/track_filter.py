@@ -9,7 +9,6 @@ from one spot do not count as a thousand opinions.
 """
 
 import math
-from collections import deque
 from dataclasses import dataclass
 
 import cv2
@@ -17,7 +16,9 @@ import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.rotations import rigid
-from tp2m_ros.perception.objects import Match, PerceivedObject, ScaleSource
+from tp2m_ros.perception.objects import PerceivedObject, ScaleSource
+from tp2m_ros.perception.track_noise import Standing, position_in_diagonals, range_variance, swing, view_covariance
+from tp2m_ros.perception.track_scale import Scale, ScaleHistory
 
 # The state's layout. TURN is a small rotation that is folded into the rotation matrix after each step.
 _POSITION, _TURN, _VELOCITY, _SPIN, _POSITION_BIAS, _TURN_BIAS = (slice(i, i + 3) for i in range(0, 18, 3))
@@ -28,11 +29,8 @@ _SEEN_POSE = np.eye(6, _SIZE) + np.eye(6, _SIZE, _POSE_BIAS.start)
 # Spreads are standard deviations, in diagonals and radians.
 _REPEATED_SHARE = 0.6  # of a view's error variance
 _NEW_VIEW_ANGLE = math.radians(20)  # over which the repeated error changes
-_LEAST_LATERAL, _LEAST_RELATIVE_RANGE, _LEAST_TURN = 0.02, 0.02, math.radians(2)
-_LEAST_SCALE_SPREAD, _WIDE_SCALE_SPREAD = 0.01, 0.2
 _UNKNOWN_SPREAD = 3.0
-_UNTRUSTED_VARIANCE = 4.0
-_TINY = 1e-9 * np.eye(3)
+_UNTRUSTED_VARIANCE, _ECHO_VARIANCE = 4.0, 100.0  # times that of a plain view's position: see `Standing`
 
 _CREEP = np.repeat([0.003, math.radians(0.3)], 3)  # of a still object, in a second
 _ODOMETRY_DRIFT = 0.005  # for each diagonal that the camera's motion shifts the object
@@ -41,14 +39,11 @@ _CAMERA_SPIN_SPREAD = 0.3  # the same for a camera that nothing measures
 _RATE_MEMORY_S = 2.0
 
 _OUTLIER = 16.0  # chi-squared of three degrees of freedom, passed once in a thousand
+_ODD_TURN = 9.0  # the same measure, of which a view's yaw takes up nearly all
 _SHIFT_PATIENCE = (3, 0.1)  # views and seconds of contradiction before a still object counts as moving
 _TURN_PATIENCE = (5, 1.0)  # longer, since networks misjudge rotation far more often than position
 _RANGE_PATIENCE = (5, 0.5)
 _REST_S = 2.0
-_SCALE_TRIAL_S = 2.0  # scale learned this shortly before an object was seen to move is not trusted
-_MAX_PRIOR_SIGMAS = 4.0
-
-_RANK: dict[ScaleSource, int] = {"prior": 0, "motion": 0, "ground": 1, "depth": 2}
 
 
 @dataclass
@@ -60,24 +55,28 @@ class _Contradiction:
     since_s: float = 0.0
 
     def persists(self, refused: bool, now_s: float) -> bool:
+        """True once for each run that outlasts the patience."""
         if not self.views:
             self.since_s = now_s
         self.views = self.views + 1 if refused else 0
-        return self.views >= self.patience[0] and now_s - self.since_s >= self.patience[1]
+        if self.views < self.patience[0] or now_s - self.since_s < self.patience[1]:
+            return False
+        self.views = 0
+        return True
 
 
 class PoseFilter:
     """Takes an object to be still until views contradict that, and to be moving until it has rested."""
 
-    def __init__(self, view: PerceivedObject, camera_is_tracked: bool) -> None:
+    def __init__(self, view: PerceivedObject, standing: Standing, camera_is_tracked: bool) -> None:
         self.rotation = view.camera_from_object[:3, :3]
         self.moving = self._has_moved = False
         self._camera_is_tracked = camera_is_tracked
         self._age_s = 0.0
         self._state = np.zeros(_SIZE)
-        self._state[_POSITION] = _position(view)
+        self._state[_POSITION] = position_in_diagonals(view)
         self._covariance = np.zeros((_SIZE, _SIZE))
-        self._view_noise = _view_covariance(view, self.position)
+        self._view_noise = self._noise_of(view, standing)
         self._range_variance = 0.0
         self._covariance[_POSE_BIAS, _POSE_BIAS] = _REPEATED_SHARE * self._view_noise
         self._shifted, self._turned, self._misranged = map(
@@ -86,10 +85,11 @@ class PoseFilter:
         self._first_line_of_sight, self._circled = self.line_of_sight, False
         self._restart_scale(view)
         self._rest_pose, self._rest_since_s = self.camera_from_object, 0.0
-        self._loosen_pose()
+        self._loosen_position()
+        self._loosen_turn()
         if not camera_is_tracked:
             self._start_moving()
-        self.update(view, self.rotation, trusted=True)
+        self.update(view, self.rotation, standing)
 
     @property
     def diagonal_m(self) -> float:
@@ -124,9 +124,12 @@ class PoseFilter:
 
     @property
     def scale_source(self) -> ScaleSource:
-        """`motion` once the camera's motion has halved the doubt that the prior left."""
-        refined = self._source == "prior" and self._scale_spread() < self._first_spread / 2
-        return "motion" if refined else self._source
+        return self._scales.source_of(self._scale)
+
+    @property
+    def _scale(self) -> Scale:
+        spread = math.sqrt(self._covariance[_INVERSE_DIAGONAL, _INVERSE_DIAGONAL]) * self.diagonal_m
+        return Scale(self.diagonal_m, spread)
 
     def predict(self, elapsed_s: float, camera_from_previous: Array | None) -> None:
         """Step to the next frame. `camera_from_previous` is None when the camera's motion is unknown."""
@@ -169,30 +172,38 @@ class PoseFilter:
         self._rest_pose = motion @ self._rest_pose
         self._age_s += elapsed_s
 
-    def update(self, view: PerceivedObject, rotation: Array, trusted: bool) -> bool:
-        """Take in a view whose `rotation` has been turned to the filter's own front. False if it is refused.
-
-        `trusted` views weigh more, and only they can convince the filter that the object has moved.
-        """
-        observation, noise = _SEEN_POSE, _view_covariance(view, self.position)
-        noise = self._view_noise = noise if trusted else _UNTRUSTED_VARIANCE * noise
-        measured = np.concatenate([_position(view), _turn_between(self.rotation, rotation)])
-        residual = measured - observation @ self._state
-        shifted, turned = _outliers(residual, observation @ self._covariance @ observation.T + noise)
-        if trusted and self._shifted.persists(shifted, self._age_s) | self._turned.persists(turned, self._age_s):
+    def update(self, view: PerceivedObject, rotation: Array, standing: Standing) -> bool:
+        """Take in a view whose `rotation` has been turned to the filter's own front. False if it is refused."""
+        noise = self._view_noise = self._noise_of(view, standing)
+        measured = np.concatenate([position_in_diagonals(view), _turn_between(self.rotation, rotation)])
+        residual = measured - _SEEN_POSE @ self._state
+        doubt, fresh_noise = _SEEN_POSE @ self._covariance @ _SEEN_POSE.T, (1 - _REPEATED_SHARE) * noise
+        shifted = _surprise(residual, doubt + noise, _POSITION) > _OUTLIER
+        turn = _surprise(residual, doubt + fresh_noise, _TURN) / _ODD_TURN
+        if standing.trusted and self._shifted.persists(shifted, self._age_s):
             self._start_moving()
-            self._loosen_pose()
-            self._shifted.views = self._turned.views = 0
+            self._loosen_position()
         elif shifted:
             return False
-        elif turned:
-            observation, residual, noise = observation[_POSITION], residual[_POSITION], noise[_POSITION, _POSITION]
+        if standing.trusted and self._turned.persists(turn > 1, self._age_s):
+            self._start_moving()
+            self._loosen_turn()
+        elif turn > 1:
+            # It still pulls a little, or a first view that was wrong could only be undone by a jump.
+            fresh_noise[_TURN, _TURN] += (turn - 1) * (doubt + fresh_noise)[_TURN, _TURN]
+        if standing.echo and not self.moving:
+            fresh_noise[_POSITION, _POSITION] *= _ECHO_VARIANCE
 
-        self._correct(observation, residual, (1 - _REPEATED_SHARE) * noise)
+        self._correct(_SEEN_POSE, residual, fresh_noise)
         self._update_scale(view)
         if self.moving:
             self._stop_if_rested()
         return True
+
+    def _noise_of(self, view: PerceivedObject, standing: Standing) -> Array:
+        noise = view_covariance(view, self.position)
+        noise[_POSITION, _POSITION] *= 1 if standing.trusted else _UNTRUSTED_VARIANCE
+        return noise
 
     def _correct(self, observation: Array, residual: Array, noise: Array) -> None:
         cross = observation @ self._covariance
@@ -208,32 +219,29 @@ class PoseFilter:
 
     def _keep_doubt_on_ray(self, before: Array) -> None:
         """Two long, thin covariances that cross would fix a range. Only the camera's motion may make them cross."""
-        swing = _for_vectors(_swing(before, self.position), (_POSITION, _VELOCITY, _POSITION_BIAS))
-        self._covariance = swing @ self._covariance @ swing.T
-        self._state[_POSITION_BIAS] = swing[_POSITION_BIAS] @ self._state
+        swung = _for_vectors(swing(before, self.position), (_POSITION, _VELOCITY, _POSITION_BIAS))
+        self._covariance = swung @ self._covariance @ swung.T
+        self._state[_POSITION_BIAS] = swung[_POSITION_BIAS] @ self._state
 
     def _fold_turn(self) -> None:
         self.rotation = cv2.Rodrigues(self._state[_TURN])[0] @ self.rotation
         self._state[_TURN] = 0
 
     def _update_scale(self, view: PerceivedObject) -> None:
-        ratio = self._state[_INVERSE_DIAGONAL] * self._first_diagonal_m
-        if ratio <= 0 or (self._source == "prior" and abs(math.log(ratio)) > _MAX_PRIOR_SIGMAS * self._first_spread):
-            self._scales = deque([(self._age_s, self._first_diagonal_m, self._first_spread)])
+        if not self._scales.allows(self._state[_INVERSE_DIAGONAL]):
+            self._scales.forget()
             self._start_moving()
-        if _RANK[view.scale_source] > _RANK[self._source]:
+        if self._scales.yields_to(view):
             self._restart_scale(view)
-        if view.scale_source == self._source != "prior":
+        if view.scale_source == self._scales.source != "prior":
             self._measure_range(view)
         self._circled |= bool(self.line_of_sight @ self._first_line_of_sight < math.cos(_NEW_VIEW_ANGLE))
-        self._scales.append((self._age_s, self.diagonal_m, self._scale_spread()))
-        while self._scales[1][0] < self._age_s - _SCALE_TRIAL_S:
-            self._scales.popleft()
+        self._scales.note(self._age_s, self._scale)
 
     def _measure_range(self, view: PerceivedObject) -> None:
         """Depth and the ground measure the distance in metres, which ties the diagonal to the position."""
         position_m = view.camera_from_object[:3, 3]
-        variance = self._range_variance = _range_variance(view)
+        variance = self._range_variance = range_variance(view)
         observation = np.zeros((1, _SIZE))
         observation[0, _POSITION] = self.position / (self.position @ self.position)
         observation[0, _INVERSE_DIAGONAL] = -self.diagonal_m
@@ -247,44 +255,39 @@ class PoseFilter:
             self._correct(observation, np.array([residual]), np.array([[(1 - _REPEATED_SHARE) * variance]]))
 
     def _restart_scale(self, view: PerceivedObject) -> None:
-        self._source = view.scale_source
-        self._first_diagonal_m = float(np.linalg.norm(view.size))
-        # What placing added to the match's doubt along the ray is the prior's spread. A measured scale starts wide,
-        # since its range is about to be taken in.
-        added = max(_range_variance(view) - _range_variance(view.match), _LEAST_SCALE_SPREAD**2)
-        self._first_spread = math.sqrt(added) if self._source == "prior" else _WIDE_SCALE_SPREAD
+        self._scales = ScaleHistory(view)
         self._state[_RANGE_BIAS] = 0
-        self._reset_doubt(slice(_RANGE_BIAS, _RANGE_BIAS + 1), np.array(_REPEATED_SHARE * _range_variance(view)))
-        self._scales = deque([(self._age_s, self._first_diagonal_m, self._first_spread)])
-        self._set_scale(self._first_diagonal_m, self._first_spread)
+        self._reset_doubt(slice(_RANGE_BIAS, _RANGE_BIAS + 1), np.array(_REPEATED_SHARE * range_variance(view)))
+        self._set_scale(self._scales.first)
 
-    def _set_scale(self, diagonal_m: float, spread: float) -> None:
-        self._state[_INVERSE_DIAGONAL] = 1 / diagonal_m
-        self._reset_doubt(slice(_INVERSE_DIAGONAL, _SIZE), np.array([[(spread / diagonal_m) ** 2]]))
-
-    def _scale_spread(self) -> float:
-        return math.sqrt(self._covariance[_INVERSE_DIAGONAL, _INVERSE_DIAGONAL]) * self.diagonal_m
+    def _set_scale(self, scale: Scale) -> None:
+        self._state[_INVERSE_DIAGONAL] = 1 / scale.diagonal_m
+        self._reset_doubt(slice(_INVERSE_DIAGONAL, _SIZE), np.array([[(scale.spread / scale.diagonal_m) ** 2]]))
 
     def _start_moving(self) -> None:
         self.moving = self._has_moved = True
         self._rest_since_s = self._age_s
         self._reset_doubt(_RATES, self._rate_covariance())
         # An object that travels with the camera shows no parallax, and has been passing for a vast, distant one.
-        unproven = self._source == "prior" and not self._circled
-        self._set_scale(*((self._first_diagonal_m, self._first_spread) if unproven else self._scales[0][1:]))
+        unproven = self._scales.source == "prior" and not self._circled
+        self._set_scale(self._scales.first if unproven else self._scales.proven)
 
     def _stop_if_rested(self) -> None:
         shift = self.position - self._rest_pose[:3, 3] / self.diagonal_m
-        turn = _turn_between(self._rest_pose[:3, :3], self.rotation)
-        if any(_outliers(np.concatenate([shift, turn]), self._view_noise)):
+        change = np.concatenate([shift, _turn_between(self._rest_pose[:3, :3], self.rotation)])
+        shifted = _surprise(change, self._view_noise, _POSITION) > _OUTLIER
+        if shifted or _surprise(change, (1 - _REPEATED_SHARE) * self._view_noise, _TURN) > _ODD_TURN:
             self._rest_pose, self._rest_since_s = self.camera_from_object, self._age_s
         elif self._age_s - self._rest_since_s >= _REST_S:
             self.moving = False
             self._state[_RATES] = 0
             self._reset_doubt(_RATES, np.zeros((6, 6)))
 
-    def _loosen_pose(self) -> None:
-        self._reset_doubt(_POSE, _UNKNOWN_SPREAD**2 * np.diag(np.repeat([self.position @ self.position, 1], 3)))
+    def _loosen_position(self) -> None:
+        self._reset_doubt(_POSITION, _UNKNOWN_SPREAD**2 * (self.position @ self.position) * np.eye(3))
+
+    def _loosen_turn(self) -> None:
+        self._reset_doubt(_TURN, _UNKNOWN_SPREAD**2 * np.eye(3))
 
     def _reset_doubt(self, block: slice, covariance: Array) -> None:
         self._covariance[block] = self._covariance[:, block] = 0
@@ -293,53 +296,19 @@ class PoseFilter:
     def _rate_covariance(self) -> Array:
         covariance = np.diag(_RATE_SPREAD**2)
         if not self._camera_is_tracked:
-            swing = np.vstack([np.cross(np.eye(3), self.position).T, np.eye(3)])
-            covariance = covariance + _CAMERA_SPIN_SPREAD**2 * swing @ swing.T
+            lever = np.vstack([np.cross(np.eye(3), self.position).T, np.eye(3)])
+            covariance = covariance + _CAMERA_SPIN_SPREAD**2 * lever @ lever.T
         return covariance
 
 
-def _view_covariance(view: PerceivedObject, position: Array) -> Array:
-    """(6, 6) error of such a view of an object at `position`, with a floor for what a matcher cannot know."""
-    seen = _position(view)
-    moved = _swing(seen, position) * np.linalg.norm(position) / np.linalg.norm(seen)
-    covariance = np.diag(np.repeat([_LEAST_LATERAL**2, _LEAST_TURN**2], 3))
-    covariance[_POSITION, _POSITION] += moved @ view.match.covariance[:3, :3] @ moved.T
-    covariance[_POSITION, _POSITION] += _LEAST_RELATIVE_RANGE**2 * np.outer(position, position)
-    # A view's doubt between front and back is in its yaw variance, but here the vote has already settled that.
-    z_axis, turn = view.camera_from_object[:3, 2], view.covariance[3:, 3:]
-    flip_variance = min(math.pi**2 * view.match.flip_chance, 1 / (z_axis @ np.linalg.solve(turn + _TINY, z_axis)))
-    covariance[_TURN, _TURN] += turn - flip_variance * np.outer(z_axis, z_axis)
-    return covariance
-
-
-def _position(view: PerceivedObject) -> Array:
-    return np.asarray(view.camera_from_object[:3, 3] / np.linalg.norm(view.size))
-
-
-def _range_variance(posed: PerceivedObject | Match) -> float:
-    """Of the logarithm of the distance."""
-    position = posed.camera_from_object[:3, 3]
-    return max(position @ posed.covariance[:3, :3] @ position / (position @ position) ** 2, _LEAST_SCALE_SPREAD**2)
-
-
-def _outliers(residual: Array, covariance: Array) -> tuple[bool, ...]:
-    """Whether the position, and whether the rotation, is too far off."""
-    return tuple(
-        bool(residual[part] @ np.linalg.solve(covariance[part, part], residual[part]) > _OUTLIER)
-        for part in (_POSITION, _TURN)
-    )
+def _surprise(residual: Array, covariance: Array, part: slice) -> float:
+    """Chi-squared of the position or the turn."""
+    return float(residual[part] @ np.linalg.solve(covariance[part, part], residual[part]))
 
 
 def _turn_between(start: Array, end: Array) -> Array:
     """(3,) rotation vector. OpenCV converts one rotation many times faster than SciPy."""
     return np.asarray(cv2.Rodrigues(np.asarray(end @ start.T, float))[0].ravel())
-
-
-def _swing(start: Array, end: Array) -> Array:
-    """The smallest rotation from one direction to another."""
-    start, end = start / np.linalg.norm(start), end / np.linalg.norm(end)
-    skew = np.outer(end, start) - np.outer(start, end)
-    return np.asarray(np.eye(3) + skew + skew @ skew / max(1 + start @ end, 1e-9))
 
 
 def _for_vectors(rotation: Array, blocks: tuple[slice, ...]) -> Array:

@@ -12,7 +12,8 @@ from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.rotations import about_axis, to_viewpoint
 from tp2m_ros.perception.objects import Match
 
-QUARTER_TURNS = np.rint([about_axis(2, side * math.pi / 2) for side in range(4)])
+QUARTER = math.pi / 2
+QUARTER_TURNS = np.rint([about_axis(2, side * QUARTER) for side in range(4)])
 """(4, 3, 3): the track's first frame from the frame whose front is each side."""
 
 _SECTORS = 12
@@ -23,11 +24,15 @@ _SWITCH_LEAD = 2.0  # log odds by which another side must lead to replace a fron
 _UNSEEN_MEMORY_S = 10.0
 
 
-def align(view_rotation: Array, track_rotation: Array) -> tuple[int, float]:
-    """The side that a view takes for the front, and the yaw of the view's frame in the track's."""
+def yaw_between(view_rotation: Array, track_rotation: Array) -> float:
+    """The yaw of the view's frame in the track's."""
     relative = track_rotation.T @ view_rotation
-    yaw = math.atan2(relative[1, 0] - relative[0, 1], relative[0, 0] + relative[1, 1])
-    return round(yaw / (math.pi / 2)) % 4, yaw
+    return math.atan2(relative[1, 0] - relative[0, 1], relative[0, 0] + relative[1, 1])
+
+
+def nearest_side(view_rotation: Array, track_rotation: Array) -> int:
+    """The side that a view takes for the front."""
+    return round(yaw_between(view_rotation, track_rotation) / QUARTER) % 4
 
 
 def alike(side: int, symmetry: int) -> Array:

@@ -49,8 +49,8 @@ class TrackMesh:
         self._fitted_size = np.zeros(3)
 
     def fit(self, versions: "count[int]") -> None:
-        """Bring `mesh` to the track's present front and size."""
-        side, size = self._estimate.front.side, self._estimate.size
+        """Bring `mesh` to the track's present frame and size."""
+        side, size = self._estimate.side, self._estimate.size
         if self._unit is None or (side == self._fitted_side and _near(self._fitted_size, size)):
             return
         vertices = self._unit.vertices @ QUARTER_TURNS[side] * size
