@@ -1,5 +1,6 @@
 """A virtual pinhole camera that looks along the ray through a box."""
 
+import math
 from dataclasses import dataclass, replace
 
 import cv2
@@ -14,7 +15,7 @@ from tp2m_ros.geometry.rotations import looking_along
 CROP_SIZE = 224
 OUTSIDE_GREY = 128
 # In image pixels from one crop pixel to the next. With longer steps, thin parts would alias.
-_LONGEST_STEP = 1.4
+_LONGEST_STEP = 1.6
 # In crop pixels. Lens and perspective are smooth, so only a grid of nodes is projected, and the rest is interpolated.
 _NODE_SPACING = 8
 
@@ -84,24 +85,24 @@ class Crop:
 
     def image(self, rgb: Array, camera: Camera) -> Array:
         """What the virtual camera sees: (224, 224, 3) uint8, grey beyond the real image."""
-        pixels = camera.project(self.rays(_NODES))
+        pixels = camera.project(self.rays(_NODES)).astype(np.float32)
         step = 2 * camera.fx / (self.focal * CROP_SIZE)
         if step > _LONGEST_STEP:
-            rgb, pixels = _shrunk_around(rgb, pixels, _LONGEST_STEP / step)
+            rgb, pixels = _shrunk_around(rgb, pixels, 2 ** math.ceil(math.log2(step / _LONGEST_STEP)))
         side = len(_NODES) * _NODE_SPACING
         inside = slice(_NODE_SPACING, -_NODE_SPACING)
-        sources = cv2.resize(pixels.astype(np.float32), (side, side))[inside, inside]
+        sources = cv2.resize(pixels, (side, side))[inside, inside]
         return np.asarray(cv2.remap(rgb, sources, None, cv2.INTER_LINEAR, borderValue=(OUTSIDE_GREY,) * 3))  # type: ignore[call-overload]
 
 
-def _shrunk_around(rgb: Array, pixels: Array, scale: float) -> tuple[Array, Array]:
-    """The part of the image that (N, N, 2) pixels span, at a smaller scale, and those pixels in it."""
+def _shrunk_around(rgb: Array, pixels: Array, block: int) -> tuple[Array, Array]:
+    """The part of the image that (N, N, 2) pixels span, averaged over square blocks, and those pixels in it."""
     height, width = rgb.shape[:2]
-    columns = pixels.reshape(-1, 2).T.copy()
-    first = columns.min(axis=1).clip(0, (width - 1, height - 1)).astype(int)
-    sides = (columns.max(axis=1) + 2).clip(first + 1, (width, height)).astype(int) - first
-    # Only an even side halves into true averages. What is trimmed for that is less than one crop pixel.
-    sides = np.maximum(sides - sides % 2 ** int(-np.log2(scale)), 1)
-    (left, top), (right, bottom), size = first, first + sides, np.ceil(sides * scale).astype(int)
-    window = stretched(rgb[top:bottom, left:right], (size[0], size[1]))
-    return window, (pixels - first + 0.5) * (size / sides) - 0.5
+    corner = np.array([width - 1, height - 1], np.float32)
+    left, top, across, down = cv2.boundingRect(pixels.clip(0, corner).reshape(-1, 2))
+    # Only whole blocks halve into true averages. The rest is in the nodes' margin, or at the image's border.
+    columns, rows = across // block, down // block
+    if not (columns and rows):
+        return rgb, pixels
+    window = stretched(rgb[top : top + rows * block, left : left + columns * block], (columns, rows))
+    return window, (pixels - np.array([left - 0.5, top - 0.5], np.float32)) / block - 0.5
