@@ -7,7 +7,9 @@ from tp2m_ros.errors import InputError
 DEFAULT_BACKBONE = "facebook/dinov2-small"
 DEFAULT_DETECTOR = "facebook/detr-resnet-50"
 PAPER_BACKBONE = "microsoft/resnet-50"
+SEGMENTER = "facebook/sam2.1-hiera-tiny"
 PINNED_REVISIONS = {
+    SEGMENTER: "de431c4043854a71d8101e17995dfe596bf101a5",
     PAPER_BACKBONE: "34c2154c194f829b11125337b98c8f5f9965ff19",
     DEFAULT_BACKBONE: "ed25f3a31f01632728cabb09d1542f84ab7b0056",
     DEFAULT_DETECTOR: "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",

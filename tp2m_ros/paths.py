@@ -7,6 +7,8 @@ from platformdirs import user_cache_path
 
 DATA = Path(__file__).parent / "data"
 SHIPPED_MODEL = DATA / "model"
+DEMO_PHOTO = DATA / "demo" / "motorbike.jpg"
+DEMO_CALIBRATION = DATA / "demo" / "camera.yaml"
 
 
 def cache_folder() -> Path:

@@ -15,8 +15,9 @@ COMMANDS = {
     "replay": "Track objects through a bag or a video, without ROS.",
     "build-engines": "Download the models and build the engines, so that the first start is quick.",
     "doctor": "Check the installation, and name each fix.",
-    "train": "Train a model from renders.",
-    "evaluate": "Score a model on labelled photos.",
+    "train": "Train a model, or add a category to one.",
+    "evaluate": "Score a model on labelled photos, renders or the papers' data sets.",
+    "experiment": "Repeat one of the manual's experiments.",
     "benchmark": "Time each stage.",
 }
 FAILED, INTERRUPTED = 1, 130

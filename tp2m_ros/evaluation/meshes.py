@@ -1,6 +1,7 @@
 """Scores meshes on renders of shapes that were never trained on, from the pipeline's own poses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -12,6 +13,7 @@ from tp2m_ros.evaluation.outcomes import MeshOutcome
 from tp2m_ros.evaluation.staged import staged_photos
 from tp2m_ros.geometry.rotations import about_axis
 from tp2m_ros.perception.match import Matcher
+from tp2m_ros.perception.objects import Frame, Match
 from tp2m_ros.perception.pipeline import Pipeline
 from tp2m_ros.perception.reconstruct import best_agreeing, search_paddings
 from tp2m_ros.synthetic.bank import ShapeBank
@@ -55,6 +57,42 @@ def surface_points(bank: ShapeBank, shape: int, count: int) -> Array:
     return outer_surface(triangles.corners, triangles.instance, 1, count)[0][0].cpu().numpy()
 
 
+@dataclass(frozen=True)
+class Trial:
+    """One view of a held-out shape, and the pose that the pipeline gives it."""
+
+    shape: int
+    frame: Frame
+    match: Match
+    truth: TrueSurface
+
+
+class MeshBench:
+    """Held-out shapes, ready to be rendered among the `others`."""
+
+    def __init__(self, pipeline: Pipeline, held_out: Sequence[Shape], others: Sequence[Shape], textures: Array) -> None:
+        torch.manual_seed(0)
+        device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._pipeline, self._textures = pipeline, textures
+        self.bank = bank = ShapeBank([*held_out, *others], list(pipeline.categories), device)
+        subjects = [index for index, shape in enumerate(held_out) if shape.category is not None]
+        self.truths = {i: TrueSurface(surface_points(bank, i, TRUE_POINTS), bank.symmetry[i]) for i in subjects}
+
+    def trials(self, framing: Framing, views: int) -> Iterator[Trial]:
+        subjects, matcher = list(self.truths) * views, Matcher(self._pipeline.model)
+        photos = staged_photos(Renderer(self.bank, self._textures, seed=0), subjects, framing, crowded=0)
+        for photo in tqdm(photos, "Scoring meshes", len(subjects), mininterval=2):
+            match = matcher(self._pipeline.observe(photo.frame, [photo.detection])[0])
+            yield Trial(photo.shape, photo.frame, match, self.truths[photo.shape])
+
+    def search(self, trial: Trial) -> tuple[list[tuple[float, float]], int]:
+        """The Chamfer-L1 and F-score at each padding, and which of them Linear Scale Search takes."""
+        paddings = search_paddings(self._pipeline.config.lss_steps)
+        meshes = self._pipeline.reconstructor.candidates(trial.frame, trial.match, paddings)
+        results = [trial.truth.compare(sample_mesh(mesh.vertices, mesh.faces)) for mesh in meshes]
+        return results, best_agreeing(meshes, trial.match)
+
+
 def score_meshes(
     pipeline: Pipeline,
     held_out: Sequence[Shape],
@@ -64,25 +102,12 @@ def score_meshes(
     views: int,
 ) -> list[MeshOutcome]:
     """The `training` shapes are the background, and the rivals for the best single shape."""
-    torch.manual_seed(0)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    bank = ShapeBank([*held_out, *training], list(pipeline.categories), device)
-    subjects = [index for index, shape in enumerate(held_out) if shape.category is not None]
-    truths = {i: TrueSurface(surface_points(bank, i, TRUE_POINTS), bank.symmetry[i]) for i in subjects}
-    single = _best_single_shapes(bank, truths, len(held_out))
-
-    matcher, reconstructor, outcomes = Matcher(pipeline.model), pipeline.reconstructor, []
-    photos = staged_photos(Renderer(bank, textures, seed=0), subjects * views, framing, crowded=0)
-    for photo in tqdm(photos, "Scoring meshes", len(subjects) * views, mininterval=2):
-        match = matcher(pipeline.observe(photo.frame, [photo.detection])[0])
-        meshes = reconstructor.candidates(photo.frame, match, search_paddings(pipeline.config.lss_steps))
-        results = [truths[photo.shape].compare(sample_mesh(mesh.vertices, mesh.faces)) for mesh in meshes]
+    bench, outcomes = MeshBench(pipeline, held_out, training, textures), []
+    single = _best_single_shapes(bench.bank, bench.truths, len(held_out))
+    for trial in bench.trials(framing, views):
+        results, best = bench.search(trial)
         chamfers = tuple(chamfer for chamfer, _ in results)
-        outcomes.append(
-            MeshOutcome(
-                photo.shape, match.category, *results[best_agreeing(meshes, match)], chamfers, single[photo.shape]
-            )
-        )
+        outcomes.append(MeshOutcome(trial.shape, trial.match.category, *results[best], chamfers, single[trial.shape]))
     return outcomes
 
 

@@ -1,11 +1,12 @@
 """Evaluation results as Markdown tables."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from tp2m_ros.evaluation.outcomes import RIGHT_DEG, MeshOutcome, Outcome
+from tp2m_ros.evaluation.outcomes import ELLIPSOID_DISTANCE, ELLIPSOID_SHARE, RIGHT_DEG, MeshOutcome, Outcome
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -46,23 +47,35 @@ def pose_report(outcomes: Sequence[Outcome], min_score: float) -> str:
         for name, values, average in _measures(outcomes, min_score)
         if values
     ]
-    return f"{viewpoints}\n\n{table(('Measure', 'Count', 'Value'), others)}"
+    return "\n\n".join((viewpoints, table(("Measure", "Count", "Value"), others), _scores(outcomes, min_score)))
+
+
+def _scores(outcomes: Sequence[Outcome], min_score: float) -> str:
+    rows = []
+    for least in sorted({0, 0.5, min_score, 0.9}):
+        if given := [o for o in outcomes if o.score >= least]:
+            right, score = np.mean([(o.error_deg < RIGHT_DEG, o.score) for o in given], axis=0)
+            rows.append((f"{least:g}", *(f"{share:.3f}" for share in (len(given) / len(outcomes), right, score))))
+    return table(("min_score", "Objects that get a pose", "Poses within 30°", "Their mean score"), rows)
 
 
 def _measures(
     outcomes: Sequence[Outcome], min_score: float
 ) -> Iterator[tuple[str, Sequence[float], Callable[[Any], Any]]]:
     clean, given = [o for o in outcomes if o.clean], [o for o in outcomes if o.score >= min_score]
-    yield f"Objects that get a pose at min_score {min_score:g}", [o.score >= min_score for o in outcomes], np.mean
-    yield "Those poses within 30°", [o.error_deg < RIGHT_DEG for o in given], np.mean
-    yield "Those poses' mean score", [o.score for o in given], np.mean
-    detected = [o.detected_error_deg < RIGHT_DEG for o in outcomes if o.detected_error_deg is not None]
-    yield "Found by the detector, with a pose within 30°", detected, np.mean
+    detected = [(o.detected_error_deg, o.detected_score) for o in outcomes if o.detected_error_deg is not None]
+    for least in sorted({0, min_score}):
+        found = [error_deg < RIGHT_DEG and score >= least for error_deg, score in detected]
+        yield f"Found by the detector, with a pose within 30°, at min_score {least:g}", found, np.mean
     yield "Class right with none given, clean", [o.unhinted_category == o.category for o in clean], np.mean
     yield "Visible keypoints right, clean", [i < o.keypoints_right for o in clean for i in range(o.keypoints)], np.mean
     for category in sorted({o.category for o in outcomes}):
         errors = [o.position_error for o in outcomes if o.category == category and o.position_error is not None]
         yield f"Median position error, {category}", errors, np.median
+    for part, source in product(("rotation", "position"), sorted({o.source for o in given})):
+        distances = [getattr(o, f"{part}_distance") for o in given if o.source == source]
+        inside = [distance < ELLIPSOID_DISTANCE for distance in distances if distance is not None]
+        yield f"Given {part}s within their {ELLIPSOID_SHARE:.0%} ellipsoid, {source or 'all'}", inside, np.mean
 
 
 def mesh_report(outcomes: Sequence[MeshOutcome]) -> str:

@@ -49,7 +49,13 @@ def angle_allowing_symmetry(a: Array, b: Array, symmetry: int) -> float:
     """The least angle between two poses of an object that looks alike `symmetry` times about z; 0 is round."""
     if symmetry == 0:
         return float(np.arccos(np.clip(a[:, 2] @ b[:, 2], -1, 1)))
-    return float(min(angle_between(a, b @ about_axis(2, 2 * np.pi * turn / symmetry)) for turn in range(symmetry)))
+    return float(angle_between(a, nearest_alike(a, b, symmetry)))
+
+
+def nearest_alike(a: Array, b: Array, symmetry: int) -> Array:
+    """Of the `symmetry` turns of `b` about its z axis, the one nearest to `a`."""
+    turned = np.array([b @ about_axis(2, 2 * np.pi * turn / symmetry) for turn in range(symmetry)])
+    return np.asarray(turned[angle_between(a, turned).argmin()])
 
 
 def rigid(rotation: ArrayLike, translation: ArrayLike) -> Array:

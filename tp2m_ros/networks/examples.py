@@ -6,7 +6,7 @@ import numpy as np
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.crop import CROP_SIZE
 from tp2m_ros.geometry.rotations import from_viewpoint
-from tp2m_ros.paths import DATA
+from tp2m_ros.paths import DEMO_PHOTO
 
 
 def keypoint_inputs(categories: int, batch: int) -> tuple[Array, ...]:
@@ -21,7 +21,7 @@ def mesh_inputs(categories: int, batch: int) -> tuple[Array, ...]:
 
 
 def _crops(batch: int) -> Array:
-    photo = cv2.cvtColor(cv2.imread(str(DATA / "demo" / "motorbike.jpg")), cv2.COLOR_BGR2RGB)
+    photo = cv2.cvtColor(cv2.imread(str(DEMO_PHOTO)), cv2.COLOR_BGR2RGB)
     views = [photo[4 * index :, 8 * index :] for index in range(batch)]
     return np.stack([cv2.resize(view, (CROP_SIZE, CROP_SIZE), interpolation=cv2.INTER_AREA) for view in views])
 

@@ -156,8 +156,10 @@ class Model:
     def _load(self, trained: "nn.Module", name: str) -> None:
         from safetensors.torch import load
 
+        from tp2m_ros.networks.weights import load_stored_state
+
         try:
-            trained.load_state_dict(load(self._weights(name)))
+            load_stored_state(trained, load(self._weights(name)))
         except (SafetensorError, RuntimeError) as error:
             raise InputError(f"{self.folder / name} is damaged, or is not the one for {MANIFEST}: {error}") from error
 

@@ -43,15 +43,19 @@ class Reconstructor:
 
     def candidates(self, frame: Frame, match: Match, paddings: Sequence[float] | Array) -> list[Mesh]:
         """A mesh for each padding, from one batch of crops around the mask."""
-        around = crop_around_mask(match.silhouette)
-        crops = [around.padded(padding) for padding in paddings]
-        (vertices,) = self._engine(
-            np.stack([crop.image(frame.rgb, frame.camera) for crop in crops]),
-            np.array([projection(crop, match.camera_from_object) for crop in crops], np.float32),
-            np.array([match.extents] * len(crops), np.float32),
-            self._model.one_hot([match.category] * len(crops)),
-        )
+        (vertices,) = self._engine(*network_inputs(self._model, frame, match, paddings))
         return [Mesh(_held_to_box(each, match.extents), self._faces) for each in vertices]
+
+
+def network_inputs(model: Model, frame: Frame, match: Match, paddings: Sequence[float] | Array) -> tuple[Array, ...]:
+    around = crop_around_mask(match.silhouette)
+    crops = [around.padded(padding) for padding in paddings]
+    return (
+        np.stack([crop.image(frame.rgb, frame.camera) for crop in crops]),
+        np.array([projection(crop, match.camera_from_object) for crop in crops], np.float32),
+        np.array([match.extents] * len(crops), np.float32),
+        model.one_hot([match.category] * len(crops)),
+    )
 
 
 def _held_to_box(vertices: Array, extents: Array) -> Array:

@@ -47,10 +47,12 @@ class Renders:
     """(B, K, 3), padded with NaN."""
     keypoints_seen: Tensor
     """(B, K) bool."""
-    subjects: Scene
+    subjects: Scene | None = None
+    """Crops from a data set have none."""
 
     def surface(self, count: int) -> tuple[Tensor, Tensor]:
         """(B, count, 3) points on each subject's outer surface, and their normals."""
+        assert self.subjects is not None
         return outer_surface(self.subjects.triangles.corners, self.subjects.images, len(self.images), count)
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tp2m_ros.errors import InputError
+from tp2m_ros.evaluation.datasets import DATASETS
 from tp2m_ros.settings import Settings, setting
 from tp2m_ros.training.presets import BACKBONES, KEYPOINT_PRESETS, MESH_PRESETS
 
@@ -14,6 +16,9 @@ class TrainingConfig(Settings):
     keypoint_preset: str = setting("default", "The keypoint network and its schedule.", choices=(*KEYPOINT_PRESETS,))
     mesh_preset: str = setting("default", "The mesh network and its schedule.", choices=(*MESH_PRESETS,))
     mesh_backbone: str = setting("", "A backbone in place of the mesh preset's own.", choices=("", *BACKBONES))
+    dataset: str = setting("", "Learn from this data set in place of renders.", choices=("", *DATASETS))
+    data: str = setting("", "The data set's folder.")
+    epochs: float = setting(0.0, "Passes over the data set, however long they take; 0 goes by the minutes.", (0, 1e4))
     shapes: int = setting(0, "How many shapes to generate; 0 takes 16,000 on a GPU and 2,000 on a CPU.", (0, 200_000))
     batch: int = setting(0, "Samples a step for each process; 0 takes the preset's.", (0, 4096))
     reuse: int = setting(0, "How often each render is learnt from; 0 takes 3 on a GPU and 8 on a CPU.", (0, 1000))
@@ -21,3 +26,21 @@ class TrainingConfig(Settings):
     calibration_renders: int = setting(2000, "Renders on which score is calibrated at the end.", (0, 100_000))
     compile: bool = setting(False, "Use torch.compile: minutes more to start, then faster steps on a GPU.")
     seed: int = setting(0, "Decides the generated shapes and the scenes.", (0, 1000))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if bool(self.dataset) != bool(self.data) or (self.epochs and not self.dataset):
+            raise InputError("dataset and data go together, and epochs needs them.")
+        if self.dataset and not DATASETS[self.dataset].trains:
+            dataset = DATASETS[self.dataset]
+            raise InputError(f"{dataset.title} lacks {dataset.lacks}, so it is for evaluation only.")
+        if not (self.trains_keypoints or self.trains_meshes):
+            raise InputError("No network that could learn has any minutes, so there is nothing to train.")
+
+    @property
+    def trains_keypoints(self) -> bool:
+        return bool(self.keypoint_minutes) and (not self.dataset or DATASETS[self.dataset].trains == "keypoints")
+
+    @property
+    def trains_meshes(self) -> bool:
+        return bool(self.mesh_minutes) and (not self.dataset or DATASETS[self.dataset].trains == "meshes")

@@ -14,6 +14,7 @@ from tp2m_ros.networks.backbone import Backbone
 from tp2m_ros.networks.hourglass import HourglassNetwork
 from tp2m_ros.networks.keypoints import KeypointNetwork
 from tp2m_ros.networks.mesh import Deformation, MeshNetwork
+from tp2m_ros.networks.precision import mixed_precision
 from tp2m_ros.synthetic.renderer import Renders
 from tp2m_ros.synthetic.scene import tensor
 from tp2m_ros.training.keypoint_loss import hourglass_losses, keypoint_losses
@@ -48,12 +49,6 @@ class Lesson(Protocol):
 
     def losses(self, exercise: Exercise, rng: np.random.Generator) -> dict[str, Tensor]:
         """Weighted terms, to be summed. Hints and noise are drawn afresh at each use of an exercise."""
-
-
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 wherever the hardware computes in it."""
-    native = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16, enabled=native)
 
 
 def frozen_maps(backbone: Backbone, images: Tensor) -> list[Tensor]:

@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from tp2m_ros.errors import Tp2mError
 from tp2m_ros.files import write_whole
+from tp2m_ros.networks.weights import stored_state
 from tp2m_ros.training import team
 from tp2m_ros.training.lessons import Exercise, Lesson
 from tp2m_ros.training.presets import Schedule
@@ -23,7 +24,7 @@ CHECKPOINT = "checkpoint.pt"
 _SAVE_EVERY_S = 45.0
 _LONGEST_STEP_S = 10.0
 # About 1.2 MB each.
-_KEPT_RENDERS = 4000
+KEPT_RENDERS = 4000
 _FEWEST_KEPT = 8
 
 
@@ -45,7 +46,7 @@ class Course:
     steps: int = 0
 
     def __post_init__(self) -> None:
-        self._exercises: deque[Exercise] = deque(maxlen=max(_FEWEST_KEPT, _KEPT_RENDERS // self.batch))
+        self._exercises: deque[Exercise] = deque(maxlen=max(_FEWEST_KEPT, KEPT_RENDERS // self.batch))
         self._recent: dict[str, list[Tensor]] = defaultdict(list)
         self._optimisers = _optimisers(self.lesson.trained.train(), self.schedule)
 
@@ -98,7 +99,7 @@ class Course:
         return f"{Path(self.weights_file).stem}: {self.seen} samples in {self.spent_s:.0f} s; {means}"
 
     def weights(self) -> bytes:
-        state = self.lesson.trained.state_dict()
+        state = stored_state(self.lesson.trained)
         return save({name: (it.half() if it.is_floating_point() else it).contiguous() for name, it in state.items()})
 
     def state(self) -> dict[str, Any]:

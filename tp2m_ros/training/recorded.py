@@ -124,7 +124,6 @@ class RecordedSource:
             coordinates=floats("coordinates"),
             keypoints=tensor(keypoints, self._device),
             keypoints_seen=torch.as_tensor(np.isfinite(keypoints[..., 0]), device=self._device),
-            subjects=None,  # type: ignore[arg-type]
         )
 
 

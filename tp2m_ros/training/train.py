@@ -2,6 +2,8 @@
 
 import math
 import shutil
+import time
+from collections.abc import Sized
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -23,9 +25,10 @@ from tp2m_ros.training import team
 from tp2m_ros.training.calibration import UNCALIBRATED, confidence_weights
 from tp2m_ros.training.config import TrainingConfig
 from tp2m_ros.training.lessons import HourglassLesson, KeypointLesson, Lesson, MeshLesson
-from tp2m_ros.training.loop import Course, run_courses
+from tp2m_ros.training.loop import CHECKPOINT, Course, run_courses
 from tp2m_ros.training.mesh_loss import MeshWeights
 from tp2m_ros.training.presets import KEYPOINT_PRESETS, Schedule, mesh_preset
+from tp2m_ros.training.recorded import open_source
 from tp2m_ros.training.run_folder import check_folder, mark_begun, mark_finished
 from tp2m_ros.training.sources import RenderedSource, Source
 
@@ -34,9 +37,9 @@ _SEEDS_PER_RUN = 200_000
 
 
 def check_run(config: TrainingConfig, folder: Path) -> None:
-    """Refuses, before any slow work, a run that would overwrite something or has nothing to do."""
-    if not (config.keypoint_minutes or config.mesh_minutes):
-        raise InputError("keypoint_minutes and mesh_minutes are both 0, so there is nothing to train.")
+    """Refuses, before any slow work, a run that would overwrite something or cannot go on from its start."""
+    if config.data and not Path(config.data).is_dir():
+        raise InputError(f"{config.data} is not a folder.")
     _planned_model(config, folder)
     if team.leads():
         check_folder(folder, asdict(config))
@@ -53,9 +56,14 @@ def train(config: TrainingConfig, assets: Assets, folder: Path) -> None:
         shapes = generated_shapes(names, count, config.seed * _SEEDS_PER_RUN)
         renderer = Renderer(ShapeBank([*shapes, *assets.training], names, device), assets.textures, seed)
         model = replace(model, wireframes=tuple(_wireframe(renderer.bank, each) for each in model.categories))
+        source: Source = RenderedSource(renderer)
+        if config.dataset:
+            # A resumed run must not begin with the same images again.
+            seed += team.from_leader(lambda: time.time_ns() if (folder / CHECKPOINT).exists() else 0)
+            source = open_source(config.dataset, Path(config.data), names, device, seed)
         if team.leads():
             _begin(config, model, start)
-        courses = _courses(config, start if config.start_from else model, RenderedSource(renderer), device)
+        courses = _courses(config, start if config.start_from else model, source, device)
         if config.compile:
             renderer.shader.compile()
             for course in courses:
@@ -63,7 +71,7 @@ def train(config: TrainingConfig, assets: Assets, folder: Path) -> None:
         run_courses(courses, renderer.rng, folder)
     if not team.leads():
         return
-    if config.keypoint_minutes and config.calibration_renders:
+    if config.trains_keypoints and config.calibration_renders:
         unseen = ShapeBank(generated_shapes(names, config.calibration_renders // 2, HELD_OUT_SEED), names, device)
         weights = confidence_weights(model, Renderer(unseen, assets.textures, config.seed), config.calibration_renders)
         replace(model, confidence=weights).write_manifest()
@@ -73,10 +81,10 @@ def train(config: TrainingConfig, assets: Assets, folder: Path) -> None:
 def _planned_model(config: TrainingConfig, folder: Path) -> Model:
     """The model that the run will give. A network that gets no time is the start's, or else the shipped one."""
     model = replace(Model.open(config.start_from or SHIPPED_MODEL), folder=folder)
-    keypoint_spec = KEYPOINT_PRESETS[config.keypoint_preset].spec if config.keypoint_minutes else model.keypoint_spec
-    mesh_spec = mesh_preset(config.mesh_preset, config.mesh_backbone).spec if config.mesh_minutes else model.mesh_spec
+    keypoint_spec = KEYPOINT_PRESETS[config.keypoint_preset].spec if config.trains_keypoints else model.keypoint_spec
+    mesh_spec = mesh_preset(config.mesh_preset, config.mesh_backbone).spec if config.trains_meshes else model.mesh_spec
     if not config.start_from:
-        confidence = np.array(UNCALIBRATED) if config.keypoint_minutes else model.confidence
+        confidence = np.array(UNCALIBRATED) if config.trains_keypoints else model.confidence
         return Model(folder, tuple(shipped_categories().values()), (), keypoint_spec, mesh_spec, confidence)
     if (keypoint_spec, mesh_spec) != (model.keypoint_spec, model.mesh_spec):
         raise InputError(f"{config.start_from} holds other networks. Give the presets that it was trained with.")
@@ -87,8 +95,8 @@ def _planned_model(config: TrainingConfig, folder: Path) -> Model:
 
 def _begin(config: TrainingConfig, model: Model, start: Model) -> None:
     mark_begun(model.folder, asdict(config))
-    for name, minutes in ((KEYPOINT_WEIGHTS, config.keypoint_minutes), (MESH_WEIGHTS, config.mesh_minutes)):
-        if not minutes:
+    for name, trained in ((KEYPOINT_WEIGHTS, config.trains_keypoints), (MESH_WEIGHTS, config.trains_meshes)):
+        if not trained:
             with write_whole(model.folder / name) as draft:
                 shutil.copyfile(start.folder / name, draft)
     model.write_manifest()
@@ -96,15 +104,17 @@ def _begin(config: TrainingConfig, model: Model, start: Model) -> None:
 
 def _courses(config: TrainingConfig, start: Model, source: Source, device: torch.device) -> list[Course]:
     on_gpu, afresh = device.type == "cuda", not config.start_from
+    reuse = config.reuse or (1 if config.dataset else 3 if on_gpu else 8)
+    samples = math.ceil(config.epochs * len(source)) if isinstance(source, Sized) else 0
 
     def course(file: str, lesson: Lesson, schedule: Schedule, minutes: float, batch_share: float) -> Course:
         batch = config.batch or math.ceil(schedule.batch / team.size() or batch_share * (160 if on_gpu else 16))
         schedule = replace(schedule, learning_rate=config.learning_rate or schedule.learning_rate)
-        return Course(file, lesson, schedule, 60 * minutes, batch, config.reuse or (3 if on_gpu else 8))
+        return Course(file, lesson, schedule, 60 * minutes, batch, reuse, samples)
 
     courses = []
     lesson: Lesson
-    if config.keypoint_minutes:
+    if config.trains_keypoints:
         network = start.keypoint_network(afresh).to(device)
         if isinstance(network, HourglassNetwork):
             lesson = HourglassLesson(network, source)
@@ -112,7 +122,7 @@ def _courses(config: TrainingConfig, start: Model, source: Source, device: torch
             lesson = KeypointLesson(network, source)
         schedule = KEYPOINT_PRESETS[config.keypoint_preset].schedule
         courses.append(course(KEYPOINT_WEIGHTS, lesson, schedule, config.keypoint_minutes, 1))
-    if config.mesh_minutes:
+    if config.trains_meshes:
         lesson = MeshLesson(start.mesh_network(afresh).to(device), source, len(start.categories), MeshWeights())
         schedule = mesh_preset(config.mesh_preset).schedule
         courses.append(course(MESH_WEIGHTS, lesson, schedule, config.mesh_minutes, _MESH_BATCH_SHARE))

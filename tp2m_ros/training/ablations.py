@@ -1,0 +1,92 @@
+"""T-Pixel2Mesh's ablation table at one equal budget: the same frozen backbone, samples, losses and schedule."""
+
+from dataclasses import dataclass, replace
+from itertools import cycle
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from tp2m_ros.evaluation.experiments.finding import Finding
+from tp2m_ros.evaluation.meshes import MeshBench, Trial, sample_mesh
+from tp2m_ros.evaluation.staged import PLAIN
+from tp2m_ros.geometry.ellipsoid import topology
+from tp2m_ros.networks.mesh import MeshNetwork
+from tp2m_ros.networks.precision import mixed_precision
+from tp2m_ros.perception.pipeline import Pipeline
+from tp2m_ros.perception.reconstruct import network_inputs, search_paddings
+from tp2m_ros.synthetic.assets import Assets
+from tp2m_ros.synthetic.bank import ShapeBank
+from tp2m_ros.synthetic.library import generated_shapes
+from tp2m_ros.synthetic.renderer import Renderer
+from tp2m_ros.training.lessons import Exercise, MeshLesson, frozen_maps
+from tp2m_ros.training.loop import KEPT_RENDERS, Course
+from tp2m_ros.training.mesh_loss import MeshWeights
+from tp2m_ros.training.presets import MESH_PRESETS, Schedule, mesh_preset
+from tp2m_ros.training.sources import RenderedSource, Source
+
+_BATCH, _REUSE, _VIEWS = 8, 4, 2
+# One sample of each batch goes through the two finest stages.
+_SHARES = (1, 1, 1 / _BATCH, 1 / _BATCH)
+
+
+class _Repeated(MeshLesson):
+    """Takes its exercises in turn from a list that all rows share."""
+
+    def __init__(self, network: MeshNetwork, source: Source, categories: int, exercises: list[Exercise]) -> None:
+        super().__init__(network, source, categories, MeshWeights(), _SHARES)
+        self._exercises = cycle(exercises)
+
+    def exercise(self, batch: int) -> Exercise:
+        return next(self._exercises)
+
+
+@dataclass(frozen=True)
+class _Question:
+    trial: Trial
+    maps: list[torch.Tensor]
+    inputs: list[torch.Tensor]
+
+
+def ablations(pipeline: Pipeline, assets: Assets, samples: int) -> Finding:
+    """Each row starts afresh, and is scored at one padding from the poses that `pipeline` estimates."""
+    bench, names = MeshBench(pipeline, assets.held_out, assets.training, assets.textures), list(pipeline.categories)
+    device, renders = bench.bank.device, min(samples // _REUSE, KEPT_RENDERS)
+    bank = ShapeBank([*generated_shapes(names, renders), *assets.training], names, device)
+    source = RenderedSource(Renderer(bank, assets.textures, seed=0))
+    exercises: list[Exercise] = []
+    questions: list[_Question] = []
+    results = []
+    for name in tqdm(MESH_PRESETS, "Ablations"):
+        torch.manual_seed(0)
+        spec = mesh_preset(name, "dinov2").spec
+        network = replace(pipeline.model, mesh_spec=spec, added=0).mesh_network(afresh=True).to(device)
+        if not exercises:
+            plain = MeshLesson(network, source, len(names), MeshWeights())
+            exercises = [plain.exercise(_BATCH) for _ in range(max(1, renders // _BATCH))]
+            questions = [_question(pipeline, network, trial) for trial in bench.trials(PLAIN, _VIEWS)]
+        course = Course(name, _Repeated(network, source, len(names), exercises), Schedule(), 0, _BATCH, 1, samples)
+        rng = np.random.default_rng(0)
+        while course.progress < 1:
+            course.step(rng)
+        results.append((*_score(network.eval(), spec.stages[-1].level, questions), course.spent_s))
+    chamfers, f_scores, seconds = zip(*results, strict=True)
+    notes = {"F-score": [f"{each:.2f}" for each in f_scores], "Training, s": [f"{each:.0f}" for each in seconds]}
+    return Finding("Preset", list(MESH_PRESETS), "Chamfer-L1", {f"After {samples:,} samples": chamfers}, notes, 2)
+
+
+def _question(pipeline: Pipeline, network: MeshNetwork, trial: Trial) -> _Question:
+    arrays = network_inputs(pipeline.model, trial.frame, trial.match, search_paddings(1))
+    inputs = [torch.tensor(array, device=network.head.sphere.device) for array in arrays]
+    return _Question(trial, frozen_maps(network.backbone, inputs[0]), inputs)
+
+
+@torch.no_grad()
+def _score(network: MeshNetwork, level: int, questions: list[_Question]) -> tuple[float, float]:
+    results = []
+    for question in questions:
+        with mixed_precision(network.head.sphere.device):
+            vertices = network.head(question.maps, *question.inputs).stages[-1][0].cpu().numpy()
+        results.append(question.trial.truth.compare(sample_mesh(vertices, topology(level).faces)))
+    chamfer, f_score = np.mean(results, axis=0)
+    return float(chamfer), float(f_score)
