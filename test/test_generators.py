@@ -7,7 +7,8 @@ import pytest
 from scipy.spatial import KDTree
 
 from tp2m_ros.categories import shipped_categories
-from tp2m_ros.synthetic.generators import generate, person
+from tp2m_ros.synthetic.generators import generate
+from tp2m_ros.synthetic.generators.parts import person
 from tp2m_ros.synthetic.shape import Symmetry
 
 CATEGORIES = shipped_categories()

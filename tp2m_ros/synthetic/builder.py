@@ -2,16 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from transforms3d.euler import euler2mat
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.geometry.mesh import grid_quads
 from tp2m_ros.synthetic.shape import Material, Solid
 
 _CUBE_CORNERS = np.array([[x, y, z] for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])
 _CUBE_SIDES = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
+
+
+class _Part(NamedTuple):
+    vertices: Array
+    faces: Array
+    material: Material
 
 
 def _triangles(quads: Array) -> Array:
@@ -29,11 +37,18 @@ class Builder:
     """Collects parts; `solid()` joins them. Parts may overlap."""
 
     def __init__(self) -> None:
-        self._parts: list[tuple[Array, Array, Material]] = []
+        self._parts: list[_Part] = []
 
     def add(self, vertices: ArrayLike, faces: ArrayLike, material: Material) -> None:
         """Any triangles."""
-        self._parts.append((np.asarray(vertices, float), np.asarray(faces), material))
+        self._parts.append(_Part(np.asarray(vertices, float), np.asarray(faces), material))
+
+    def quads(self, points: ArrayLike, material: Material, corners: Array | None = None) -> None:
+        """Quadrilaterals with (N, 4) `corners` among the (..., 3) points, or else one for each four points."""
+        vertices = np.reshape(points, (-1, 3))
+        if corners is None:
+            corners = np.arange(len(vertices)).reshape(-1, 4)
+        self.add(vertices, corners[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3), material)
 
     def include(self, solid: Solid) -> None:
         """A finished solid, with its own materials."""
@@ -47,7 +62,7 @@ class Builder:
         first = len(self._parts)
         yield
         rotation = euler2mat(*rpy)
-        self._parts[first:] = [(v @ rotation.T + at, f, m) for v, f, m in self._parts[first:]]
+        self._parts[first:] = [part._replace(vertices=part.vertices @ rotation.T + at) for part in self._parts[first:]]
 
     @contextmanager
     def mirrored(self, axis: int = 1) -> Iterator[None]:
@@ -55,7 +70,7 @@ class Builder:
         first = len(self._parts)
         yield
         flip = np.where(np.arange(3) == axis, -1.0, 1.0)
-        self._parts += [(v * flip, f, m) for v, f, m in self._parts[first:]]
+        self._parts += [part._replace(vertices=part.vertices * flip) for part in self._parts[first:]]
 
     def box(self, centre: ArrayLike, size: ArrayLike, material: Material) -> None:
         corners = (_CUBE_CORNERS * size + centre)[_CUBE_SIDES].reshape(-1, 3)
@@ -74,8 +89,7 @@ class Builder:
         index = np.arange(points[..., 0].size).reshape(points.shape[:2])
         if closed:
             index = np.hstack([index, index[:, :1]])
-        quads = np.stack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]], axis=-1)
-        self.add(points.reshape(-1, 3), _triangles(quads.reshape(-1, 4)), material)
+        self.add(points.reshape(-1, 3), _triangles(grid_quads(index)), material)
 
     def loft(self, rings: ArrayLike, material: Material) -> None:
         """A capped skin through (rings, points, 3) cross-sections. Two rings make a prism."""
@@ -109,12 +123,12 @@ class Builder:
         self.loft(points[:, None] + np.reshape(radius, (-1, 1, 1)) * spokes, material)
 
     def solid(self) -> Solid:
-        materials = {material: None for _, _, material in self._parts}
-        numbers = {material: number for number, material in enumerate(materials)}
-        starts = np.cumsum([0] + [len(v) for v, _, _ in self._parts[:-1]])
+        vertices, faces, materials = zip(*self._parts, strict=True)
+        numbers = {material: number for number, material in enumerate(dict.fromkeys(materials))}
+        starts = np.cumsum([0, *map(len, vertices[:-1])])
         return Solid(
-            vertices=np.concatenate([v for v, _, _ in self._parts]).astype(np.float32),
-            faces=np.concatenate([f + s for (_, f, _), s in zip(self._parts, starts, strict=True)]).astype(np.int32),
-            face_materials=np.concatenate([np.full(len(f), numbers[m], np.int32) for _, f, m in self._parts]),
-            materials=tuple(materials),
+            vertices=np.concatenate(vertices).astype(np.float32),
+            faces=np.concatenate([each + start for each, start in zip(faces, starts, strict=True)]).astype(np.int32),
+            face_materials=np.repeat([numbers[each] for each in materials], list(map(len, faces))).astype(np.int32),
+            materials=tuple(numbers),
         )

@@ -1,4 +1,7 @@
-"""Procedural shapes. The module named after a category has `generate(rng) -> Shape`."""
+"""Procedural shapes. The module or package named after a category has `generate(rng) -> Shape`.
+
+A seed's shape depends on the order of the draws from `rng`, and the shipped weights were trained on these shapes.
+"""
 
 from importlib import import_module
 

@@ -6,55 +6,61 @@ from dataclasses import dataclass
 import numpy as np
 
 from tp2m_ros.synthetic.builder import Builder
-from tp2m_ros.synthetic.generators import belongings, palette
-from tp2m_ros.synthetic.generators.casework import Fronts, Opening
-from tp2m_ros.synthetic.generators.joinery import Z, box_corners, centres
-from tp2m_ros.synthetic.generators.legs import short_feet
+from tp2m_ros.synthetic.generators.parts import belongings, palette
+from tp2m_ros.synthetic.generators.parts.axes import Z, box_corners
+from tp2m_ros.synthetic.generators.parts.casework import Fronts, Opening
+from tp2m_ros.synthetic.generators.parts.chance import one_of, weighted
+from tp2m_ros.synthetic.generators.parts.joinery import centres
+from tp2m_ros.synthetic.generators.parts.legs import short_feet
 from tp2m_ros.synthetic.shape import Material, Shape, Solid
 
 _WALL = 0.02
 
 
-def _drawers(b: Builder, rng: np.random.Generator, o: Opening, fronts: Fronts) -> None:
-    rows = max(1, round(o.height / rng.uniform(0.16, 0.26)))
-    columns = 1 if o.width < 0.95 else 2 if rng.random() < 0.8 else 3
-    split_top = 0.65 < o.width < 0.95 and rng.random() < 0.4
-    for index, row in enumerate(o.rows(*np.linspace(1, rng.uniform(1, 1.4), rows))):
+def _drawers(builder: Builder, rng: np.random.Generator, space: Opening, fronts: Fronts) -> None:
+    rows = max(1, round(space.height / rng.uniform(0.16, 0.26)))
+    columns = 1 if space.width < 0.95 else 2 if rng.random() < 0.8 else 3
+    split_top = 0.65 < space.width < 0.95 and rng.random() < 0.4
+    for index, row in enumerate(space.rows(*np.linspace(1, rng.uniform(1, 1.4), rows))):
         for opening in row.columns(2 if split_top and index == 0 else columns):
-            fronts.drawer(b, opening)
+            fronts.drawer(builder, opening)
 
 
-def _files(b: Builder, rng: np.random.Generator, o: Opening, fronts: Fronts) -> None:
-    shares = (1, 1, 2) if o.height < 0.7 and rng.random() < 0.5 else (1,) * max(2, round(o.height / 0.32))
-    for opening in o.rows(*shares):
-        fronts.drawer(b, opening)
-        b.box((o.x + 0.015, o.y, opening.z + opening.height * 0.3), (0.004, 0.08, 0.03), palette.PAPER)
+def _files(builder: Builder, rng: np.random.Generator, space: Opening, fronts: Fronts) -> None:
+    shares = (1, 1, 2) if space.height < 0.7 and rng.random() < 0.5 else (1,) * max(2, round(space.height / 0.32))
+    for opening in space.rows(*shares):
+        fronts.drawer(builder, opening)
+        builder.box((space.x + 0.015, space.y, opening.z + opening.height * 0.3), (0.004, 0.08, 0.03), palette.PAPER)
 
 
-def _doors(b: Builder, rng: np.random.Generator, o: Opening, fronts: Fronts) -> None:
-    fronts.doors(b, o, glazed=rng.random() < 0.08)
+def _doors(builder: Builder, rng: np.random.Generator, space: Opening, fronts: Fronts) -> None:
+    fronts.doors(builder, space, glazed=rng.random() < 0.08)
 
 
-def _row_of_books(b: Builder, rng: np.random.Generator, o: Opening, covers: list[Material]) -> None:
+def _row_of_books(builder: Builder, rng: np.random.Generator, space: Opening, covers: list[Material]) -> None:
     widths = rng.uniform(0.025, 0.08, 12)
     ends = np.cumsum(widths)
-    side, fits = palette.one_of(rng, [-1, 1]), ends < o.width * rng.uniform(0.1, 1.2) - 0.03
-    for width, end in zip(widths[fits & (ends < o.width)], ends, strict=False):
-        height = min(rng.uniform(0.17, 0.3), o.height * 0.85)
-        centre = (o.x - 0.11, o.y + side * (o.width / 2 - end + width / 2), o.z + (height - o.height) / 2)
-        b.box(centre, (0.17, width * 0.95, height), palette.one_of(rng, covers))
+    side, fits = one_of(rng, [-1, 1]), ends < space.width * rng.uniform(0.1, 1.2) - 0.03
+    for width, end in zip(widths[fits & (ends < space.width)], ends, strict=False):
+        height = min(rng.uniform(0.17, 0.3), space.height * 0.85)
+        centre = (
+            space.x - 0.11,
+            space.y + side * (space.width / 2 - end + width / 2),
+            space.z + (height - space.height) / 2,
+        )
+        builder.box(centre, (0.17, width * 0.95, height), one_of(rng, covers))
 
 
-def _shelves(b: Builder, rng: np.random.Generator, o: Opening, fronts: Fronts) -> None:
-    rows = o.rows(*np.ones(max(1, round(o.height / rng.uniform(0.28, 0.4)))))
-    columns = max(1, round(o.width / rng.uniform(0.45, 0.9)))
-    for y in centres(o.width, columns)[1:] - o.width / columns / 2:
-        b.box((0, o.y + y, o.z), (2 * o.x - 0.004, _WALL, o.height), fronts.face)
+def _shelves(builder: Builder, rng: np.random.Generator, space: Opening, fronts: Fronts) -> None:
+    rows = space.rows(*np.ones(max(1, round(space.height / rng.uniform(0.28, 0.4)))))
+    columns = max(1, round(space.width / rng.uniform(0.45, 0.9)))
+    for y in centres(space.width, columns)[1:] - space.width / columns / 2:
+        builder.box((0, space.y + y, space.z), (2 * space.x - 0.004, _WALL, space.height), fronts.face)
     covers = [palette.printed(rng) for _ in range(5)] if rng.random() < 0.65 else []
     for row in rows:
-        b.box((0, o.y, row.z - row.height / 2), (2 * o.x - 0.002, o.width, _WALL), fronts.face)
+        builder.box((0, space.y, row.z - row.height / 2), (2 * space.x - 0.002, space.width, _WALL), fronts.face)
         for cell in row.columns(columns) if covers else []:
-            _row_of_books(b, rng, cell, covers)
+            _row_of_books(builder, rng, cell, covers)
 
 
 _Filling = Callable[[Builder, np.random.Generator, Opening, Fronts], None]
@@ -63,23 +69,23 @@ _Filling = Callable[[Builder, np.random.Generator, Opening, Fronts], None]
 def _stacked(upper: _Filling, lower: _Filling, least: float, most: float) -> _Filling:
     """One filling over another, the upper taking between `least` and `most` of the height."""
 
-    def fill(b: Builder, rng: np.random.Generator, o: Opening, fronts: Fronts) -> None:
+    def fill(builder: Builder, rng: np.random.Generator, space: Opening, fronts: Fronts) -> None:
         share = rng.uniform(least, most)
-        for filling, opening in zip((upper, lower), o.rows(share, 1 - share), strict=True):
-            filling(b, rng, opening, fronts)
+        for filling, opening in zip((upper, lower), space.rows(share, 1 - share), strict=True):
+            filling(builder, rng, opening, fronts)
 
     return fill
 
 
-def _three_bays(b: Builder, rng: np.random.Generator, o: Opening, fronts: Fronts) -> None:
-    left, middle, right = o.columns(3)
-    fronts.door(b, left, 1)
-    fronts.door(b, right, -1)
-    palette.one_of(rng, [_drawers, _drawers, _shelves])(b, rng, middle, fronts)
+def _three_bays(builder: Builder, rng: np.random.Generator, space: Opening, fronts: Fronts) -> None:
+    left, middle, right = space.columns(3)
+    fronts.door(builder, left, 1)
+    fronts.door(builder, right, -1)
+    one_of(rng, [_drawers, _drawers, _shelves])(builder, rng, middle, fronts)
 
 
-def _glazed(b: Builder, rng: np.random.Generator, o: Opening, fronts: Fronts) -> None:
-    fronts.doors(b, o, glazed=True)
+def _glazed(builder: Builder, rng: np.random.Generator, space: Opening, fronts: Fronts) -> None:
+    fronts.doors(builder, space, glazed=True)
 
 
 @dataclass(frozen=True)
@@ -106,43 +112,45 @@ _KINDS = {
 }
 
 
-def _carcass(b: Builder, depth: float, width: float, bottom: float, top: float, wall: float, board: Material) -> None:
+def _carcass(
+    builder: Builder, depth: float, width: float, bottom: float, top: float, wall: float, board: Material
+) -> None:
     middle, tall = (top + bottom) / 2, top - bottom
-    with b.mirrored():
-        b.box((0, (width - wall) / 2, middle), (depth, wall, tall), board)
-    b.box(((_WALL - depth) / 2, 0, middle), (_WALL, width - 2 * wall, tall), board)
+    with builder.mirrored():
+        builder.box((0, (width - wall) / 2, middle), (depth, wall, tall), board)
+    builder.box(((_WALL - depth) / 2, 0, middle), (_WALL, width - 2 * wall, tall), board)
     for z in (bottom + wall / 2, top - wall / 2):
-        b.box((_WALL / 2, 0, z), (depth - _WALL, width - 2 * wall, wall), board)
+        builder.box((_WALL / 2, 0, z), (depth - _WALL, width - 2 * wall, wall), board)
 
 
 def _load(rng: np.random.Generator, depth: float, width: float, height: float) -> Solid:
-    b = Builder()
-    belongings.scatter(b, rng, belongings.ORNAMENTS, (depth, width, height), rng.integers(1, 7))
+    builder = Builder()
+    belongings.scatter(builder, rng, belongings.ORNAMENTS, (depth, width, height), rng.integers(1, 7))
     if width > 0.9 and height < 1.05 and rng.random() < 0.45:
-        with b.placed((-depth * 0.35, 0, height)):
-            palette.one_of(rng, [belongings.mirror, belongings.monitor])(b, rng)
-    return b.solid()
+        with builder.placed((-depth * 0.35, 0, height)):
+            one_of(rng, [belongings.mirror, belongings.monitor])(builder, rng)
+    return builder.solid()
 
 
 def generate(rng: np.random.Generator) -> Shape:
-    b = Builder()
-    kind = palette.weighted(rng, _KINDS)
+    builder = Builder()
+    kind = weighted(rng, _KINDS)
     depth, width, height = rng.uniform(kind.smallest, kind.largest)
     board = palette.paint(rng) if kind.office and rng.random() < 0.75 else palette.woodwork(rng)
     on_feet = not kind.office and rng.random() < 0.45
     clearance = rng.uniform(0.04, 0.2 if height < 1 else 0.12) if on_feet else rng.uniform(0.02, 0.09)
     if on_feet:
-        short_feet(b, rng, depth, width, clearance, board)
+        short_feet(builder, rng, depth, width, clearance, board)
     else:
-        recess = palette.one_of(rng, [0.0, 0.04] if kind.office else [-0.025, 0.0, 0.04])
-        b.box(clearance / 2 * Z, (depth - recess, width - min(recess, 0), clearance), board)
+        recess = one_of(rng, [0.0, 0.04] if kind.office else [-0.025, 0.0, 0.04])
+        builder.box(clearance / 2 * Z, (depth - recess, width - min(recess, 0), clearance), board)
     overhang = 0.0 if kind.office or rng.random() < 0.35 else rng.uniform(0.01, 0.03)
     lid, wall = rng.uniform(0.015, 0.035), rng.uniform(0.012, 0.02 if kind.office else 0.04)
-    _carcass(b, depth, width, clearance, height - lid, wall, board)
+    _carcass(builder, depth, width, clearance, height - lid, wall, board)
     lid_board = board if rng.random() < 0.88 else palette.woodwork(rng)
-    b.box((overhang / 2, 0, height - lid / 2), (depth + overhang, width + 2 * overhang, lid), lid_board)
+    builder.box((overhang / 2, 0, height - lid / 2), (depth + overhang, width + 2 * overhang, lid), lid_board)
     front = Opening(depth / 2, 0, (height - lid + clearance) / 2, width - 2 * wall, height - lid - clearance - 2 * wall)
     fronts = Fronts.sample(rng, board if rng.random() < 0.88 else palette.woodwork(rng), kind.office)
-    palette.one_of(rng, kind.fillings)(b, rng, front, fronts)
+    one_of(rng, kind.fillings)(builder, rng, front, fronts)
     load = _load(rng, depth, width, height) if height < 1.5 and rng.random() < 0.65 else None
-    return Shape("cabinet", b.solid(), box_corners(depth, width, clearance if on_feet else 0, height), load=load)
+    return Shape("cabinet", builder.solid(), box_corners(depth, width, clearance if on_feet else 0, height), load=load)

@@ -1,0 +1,1 @@
+"""Parts and materials that several categories share."""
