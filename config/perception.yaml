@@ -1,4 +1,5 @@
 # Every parameter at its default. Copy this file, and launch with params_file:=YOUR_COPY.
+# Quote the items of a list, as in ["chair=0.5,0.5,0.9"]. ROS cannot type an empty list, so [""] stands for one.
 /**:
   ros__parameters:
     # Configure and activate at once; false waits for a lifecycle manager.
@@ -12,11 +13,11 @@
     # The images are undistorted already; a topic named image_rect... always is.
     rectified: false
     # Take boxes from the detections topic, and load no detector.
-    # use_detections: false  (the launch argument sets this)
+    # use_detections: false  # Set here, it wins over the launch argument.
     # Categories of your detector's labels, such as 56=chair; thing= leaves the class to the matcher.
     label_map: [""]
     # A TF frame with z up to track in, such as odom; empty for none.
-    # fixed_frame: ""  (the launch argument sets this)
+    # fixed_frame: ""  # Set here, it wins over the launch argument.
     # Most seconds between the stamps of an image and its depth. Allowed: 0 to 10.
     depth_tolerance_s: 0.02
     # Seconds that an image waits for its depth and its transform. Allowed: 0 to 10.
@@ -34,7 +35,7 @@
     # Boxes that score lower are ignored. Allowed: 0 to 1.
     min_detection_score: 0.5
     # Folder of a trained model; empty for the shipped one.
-    # model: ""  (the launch argument sets this)
+    # model: ""  # Set here, it wins over the launch argument.
     # Poses less likely than this to be within 30 degrees are dropped. Allowed: 0 to 1.
     min_score: 0.5
     # Most objects in one image; the best-scored boxes are kept. Allowed: 1 to 256.

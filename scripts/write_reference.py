@@ -11,30 +11,38 @@ from tp2m_ros.settings import Setting
 ROOT = Path(__file__).parents[1]
 PARAMETER_FILE = ROOT / "config" / "perception.yaml"
 PAGE = ROOT / "docs" / "nodes.md"
+_HEADING = (
+    "# Every parameter at its default. Copy this file, and launch with params_file:=YOUR_COPY.",
+    '# Quote the items of a list, as in ["chair=0.5,0.5,0.9"]. ROS cannot type an empty list, so [""] stands for one.',
+    "/**:",
+    "  ros__parameters:",
+)
 _TABLE = re.compile(r"(<!-- parameters of (\w+) -->\n)(?:\|.*\n)*")
 
 
 def parameter_file() -> str:
     launch = ElementTree.parse(ROOT / "launch" / "camera.launch.xml")
     arguments = {each.get("name") for each in launch.iter("param")}
-    lines = ["# Every parameter at its default. Copy this file, and launch with params_file:=YOUR_COPY."]
-    lines += ["/**:", "  ros__parameters:"]
+    lines = list(_HEADING)
     for each in _declared("perception_node"):
         allowed = f" Allowed: {_allowed(each)}." if _allowed(each) else ""
         entry = f"{each.name}: {_default(each)}"
         lines.append(f"    # {each.description}{allowed}")
-        lines.append(f"    # {entry}  (the launch argument sets this)" if each.name in arguments else f"    {entry}")
+        if each.name in arguments:
+            entry = f"# {entry}  # Set here, it wins over the launch argument."
+        lines.append(f"    {entry}")
     return "\n".join([*lines, ""])
 
 
 def page() -> str:
-    return _TABLE.sub(lambda found: found[1] + _table(found[2]), PAGE.read_text())
+    return _TABLE.sub(lambda found: found[1] + _table(found[2]), PAGE.read_text("utf-8"))
 
 
 def _table(node: str) -> str:
     rows = [("Parameter", "Default", "Allowed", "Live", "Meaning"), ("---",) * 5]
     for each in _declared(node):
-        rows.append((f"`{each.name}`", f"`{_default(each)}`", _allowed(each), "yes" * each.live, each.description))
+        live = "yes" if each.live else ""
+        rows.append((f"`{each.name}`", f"`{_default(each)}`", _allowed(each), live, each.description))
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
@@ -51,5 +59,5 @@ def _allowed(setting: Setting) -> str:
 
 
 if __name__ == "__main__":
-    PARAMETER_FILE.write_text(parameter_file())
-    PAGE.write_text(page())
+    PARAMETER_FILE.write_text(parameter_file(), "utf-8")
+    PAGE.write_text(page(), "utf-8")

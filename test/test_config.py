@@ -76,6 +76,12 @@ def test_launch_files_fit_the_nodes(path):
     assert all(f"| `{each.get('from')}` |" in PAGE for each in node.findall("remap"))
 
 
+def test_an_included_launch_file_has_the_arguments_that_it_is_given():
+    camera, replay = (ElementTree.parse(ROOT / "launch" / f"{name}.launch.xml") for name in ("camera", "replay"))
+    given = {each.get("name") for each in replay.findall("include/arg")}
+    assert given and given <= {each.get("name") for each in camera.findall("arg")}
+
+
 def test_rviz_shows_topics_that_exist():
     displays = yaml.safe_load((ROOT / "config" / "perception.rviz").read_text())["Visualization Manager"]["Displays"]
     topics = [each["Topic"]["Value"].replace("perception_node", "~") for each in displays if "Topic" in each]

@@ -1,6 +1,7 @@
 """How a setting is declared and checked. `config.py` holds the declarations."""
 
 import math
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
@@ -47,8 +48,8 @@ class Setting:
                 return tuple(item for item in value if item)
         elif isinstance(value, kind):
             return value
-        elif kind is str and hasattr(value, "__fspath__"):
-            return str(value)
+        elif kind is str and isinstance(value, os.PathLike):
+            return os.fsdecode(value)
         raise InputError(f"{self.name} must be {_KIND_NAMES[kind]}, not {value!r}")
 
 
