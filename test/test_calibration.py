@@ -1,8 +1,11 @@
+import os
+
 import cv2
 import numpy as np
 import pytest
 
 from tp2m_ros.errors import InputError
+from tp2m_ros.geometry import calibration
 from tp2m_ros.geometry.camera import Camera
 
 CLEAN = """\
@@ -129,6 +132,16 @@ def test_a_fisheye_marked_plumb_bob_is_named(read):
 def test_a_bad_file_is_refused_with_its_name_and_cause(read, text, cause):
     with pytest.raises(InputError, match=f"camera.yaml: .*{cause}"):
         read(text)
+
+
+def test_a_pipe_has_the_same_limit_as_a_file(monkeypatch):
+    monkeypatch.setattr(calibration, "MAX_FILE_BYTES", len(CLEAN) - 1)
+    reading, writing = os.pipe()
+    with os.fdopen(reading), os.fdopen(writing, "w") as pipe:
+        pipe.write(CLEAN)
+        pipe.close()
+        with pytest.raises(InputError, match="at most"):
+            Camera.from_yaml(f"/dev/fd/{reading}")
 
 
 def test_a_missing_file(tmp_path):

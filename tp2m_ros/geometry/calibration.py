@@ -21,7 +21,7 @@ _MAX_OFF_CENTRE = 0.11
 # The keys of width, height, K, D and P: in a calibration file, and in a message that ROS 2 or ROS 1 has echoed.
 _FILE_KEYS = ("image_width", "image_height", "camera_matrix", "distortion_coefficients", "projection_matrix")
 _ECHO_KEYS = ("width", "height", "k", "d", "p")
-_MAX_LIST_LENGTH = 14
+_MAX_LIST_LENGTH = 14  # OpenCV's fullest distortion model
 
 
 @dataclass(frozen=True)
@@ -107,14 +107,19 @@ class Calibration:
 def _read_fields(path: Path) -> Mapping[str, Any]:
     """The first document's entries, by lower-case key."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)  # A device or a pipe states no size, and may never end.
+        if len(data) > MAX_FILE_BYTES:
             raise InputError(f"A calibration file is at most {MAX_FILE_BYTES:,} bytes; this is something else.")
         # OpenCV's first line is not valid YAML, so it becomes a comment.
-        data = path.read_bytes().replace(b"%YAML:", b"#YAML:")
+        data = data.replace(b"%YAML:", b"#YAML:")
         # BaseLoader builds only strings, lists and maps: it passes over OpenCV's tags, and leaves `1e-05` to float().
         fields = next(yaml.load_all(data, Loader=yaml.BaseLoader), None)
     except OSError as error:
         raise InputError(f"Cannot read the calibration file: {error.strerror}.") from error
+    except yaml.MarkedYAMLError as error:
+        line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"The calibration is not valid YAML{line}: {error.problem}.") from error
     except (yaml.YAMLError, RecursionError) as error:
         raise InputError(f"The calibration is not valid YAML: {' '.join(str(error).split())}") from error
     if not isinstance(fields, dict):
