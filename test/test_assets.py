@@ -1,3 +1,5 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -62,7 +64,7 @@ def test_a_failed_save_leaves_the_old_file(assets, tmp_path, monkeypatch):
     ("spoil", "cause"),
     [
         (lambda path: path.unlink(), "No such file"),
-        (lambda path: path.write_bytes(b""), "assets.npz"),
+        (lambda path: path.write_bytes(b""), "assets.npz: (No data|Cannot load)"),
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "not a zip"),
         (lambda path: np.savez(path, version=99), "version 99"),
         (lambda path: np.savez(path, version=1, index=np.array([{}])), "pickle"),
@@ -76,10 +78,20 @@ def test_an_unusable_file_is_refused_with_its_cause(assets, tmp_path, spoil, cau
         Assets.load(path)
 
 
-def test_gathering_converts_once(assets, tmp_path, monkeypatch):
-    monkeypatch.setenv("TP2M_CACHE", str(tmp_path))
-    monkeypatch.setattr(module, "_convert", [assets].pop)
-    assert gather_assets().training[0].name == gather_assets().training[0].name == "café#1"
+def test_several_that_gather_at_once_convert_once(assets, tmp_path, monkeypatch):
+    conversions = []
+
+    def convert():
+        conversions.append(assets)
+        time.sleep(0.2)
+        return assets
+
+    monkeypatch.setenv("TP2M_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(module, "_convert", convert)
+    with ThreadPoolExecutor(3) as pool:
+        gathered = [pool.submit(gather_assets) for _ in range(4)]
+    assert [each.result().training[0].name for each in gathered] == ["café#1"] * 4
+    assert len(conversions) == 1
 
 
 def test_textures_leave_out_tiny_flat_blank_and_repeated_pictures():

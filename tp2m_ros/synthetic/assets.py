@@ -9,6 +9,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
+from filelock import FileLock
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.errors import InputError
@@ -36,7 +37,8 @@ class Assets:
             "held_out": [_pack_shape(shape, arrays) for shape in self.held_out],
         }
         arrays["index"] = np.frombuffer(json.dumps(index).encode(), np.uint8)
-        arrays["texture_steps"] = _steps(self.textures, axis=2)
+        # Differences between neighbours, which wrap round, compress better than the values.
+        arrays["texture_steps"] = np.diff(self.textures, axis=2, prepend=np.uint8(0))
         with write_whole(Path(path)) as draft, draft.open("wb") as file:
             np.savez_compressed(file, version=FORMAT_VERSION, **arrays)
 
@@ -60,7 +62,11 @@ def gather_assets() -> Assets:
     """Sweet Home 3D's models and pictures. The first call converts them; delete the cached file to do so again."""
     path = cache_folder() / "assets.npz"
     if not path.exists():
-        _convert().save(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Under torchrun every process comes here at once.
+        with FileLock(path.with_suffix(".lock")):
+            if not path.exists():
+                _convert().save(path)
     return Assets.load(path)
 
 
@@ -80,11 +86,6 @@ def _convert() -> Assets:
         held_out=tuple(shape for shape in shapes if shape.name in held_out),
         textures=textures,
     )
-
-
-def _steps(values: Array, axis: int) -> Array:
-    """Wrapping differences between neighbours, which compress better than the values. A running sum undoes them."""
-    return np.diff(values, axis=axis, prepend=np.zeros((), values.dtype))
 
 
 def _pack_shape(shape: Shape, arrays: dict[str, Any]) -> dict[str, Any]:

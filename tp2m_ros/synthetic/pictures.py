@@ -25,6 +25,7 @@ _PHOTO_GRIDS = (1, 2, 3)
 _MIN_SIDE = 64
 _MIN_CONTRAST = 4.0
 _MAX_BLANK_SHARE = 0.5
+_OPAQUE_FROM = 128
 _THUMBNAIL_STRIDE = 8
 _SAME_WITHIN = 0.1
 
@@ -60,7 +61,7 @@ def as_textures(pictures: Iterable[Image.Image]) -> Array:
 
 
 def _has_detail(rgba: Array) -> bool:
-    blank = (rgba[..., 3] < 128) | (rgba[..., :3].max(axis=2) == 0) | (rgba[..., :3].min(axis=2) == 255)
+    blank = (rgba[..., 3] < _OPAQUE_FROM) | (rgba[..., :3].max(axis=2) == 0) | (rgba[..., :3].min(axis=2) == 255)
     return bool(blank.mean() < _MAX_BLANK_SHARE and rgba[..., :3].std(axis=(0, 1)).max() > _MIN_CONTRAST)
 
 
