@@ -2,6 +2,9 @@
 
 import zlib
 
+Colour = tuple[int, int, int]
+"""sRGB from 0 to 255."""
+
 _PALETTE = (
     (56, 189, 248),
     (250, 204, 21),
@@ -14,8 +17,8 @@ _PALETTE = (
 )
 
 
-def colour_of(name: str) -> tuple[int, int, int]:
-    """RGB from 0 to 255. `chair_0` to `chair_7` all differ."""
+def colour_of(name: str) -> Colour:
+    """`chair_0` to `chair_7` all differ."""
     kind, _, slot = name.rpartition("_")
     if not slot.isdecimal():
         kind, slot = name, "0"

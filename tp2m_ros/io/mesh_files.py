@@ -10,9 +10,9 @@ from PIL import Image
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.camera import Camera
-from tp2m_ros.geometry.mesh import Mesh
+from tp2m_ros.geometry.mesh import Mesh, grid_quads
 from tp2m_ros.geometry.rotations import about_axis, rigid
-from tp2m_ros.io.colours import colour_of
+from tp2m_ros.io.colours import Colour, colour_of
 from tp2m_ros.perception.objects import Frame, PerceivedObject
 
 # glTF's y is up and its cameras look along -z.
@@ -71,7 +71,7 @@ def _painted(mesh: Mesh, name: str) -> trimesh.Trimesh:
     )
 
 
-def _linear(srgb: tuple[int, int, int]) -> Array:
+def _linear(srgb: Colour) -> Array:
     """RGBA in the linear light of glTF's colours."""
     return np.asarray(255 * (np.array([*srgb, 255]) / 255) ** _GAMMA, np.uint8)
 
@@ -81,7 +81,7 @@ def _material(**look: object) -> trimesh.visual.material.PBRMaterial:
     return trimesh.visual.material.PBRMaterial(metallicFactor=0.0, roughnessFactor=0.7, **look)
 
 
-def _lines(points: Array, edges: Array, colour: tuple[int, int, int]) -> trimesh.path.Path3D:
+def _lines(points: Array, edges: Array, colour: Colour) -> trimesh.path.Path3D:
     entities = [trimesh.path.entities.Line(edge, color=_linear(colour)) for edge in edges]
     return trimesh.path.Path3D(entities, points, process=False)
 
@@ -107,8 +107,7 @@ def _photo(rgb: Array, camera: Camera, distance: float) -> trimesh.Trimesh:
     steps = np.linspace(0, 1, _PHOTO_GRID)
     across, down = (axis.ravel() for axis in np.meshgrid(steps, steps))
     points = distance * camera.rays(np.column_stack([across * camera.width, down * camera.height]) - 0.5)
-    index = np.arange(_PHOTO_GRID**2).reshape(_PHOTO_GRID, _PHOTO_GRID)
-    quads = np.stack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]], axis=-1).reshape(-1, 4)
+    quads = grid_quads(np.arange(_PHOTO_GRID**2).reshape(_PHOTO_GRID, _PHOTO_GRID))
     texture = Image.fromarray(rgb)
     texture.thumbnail((_PHOTO_SIDE, _PHOTO_SIDE))
     visual = trimesh.visual.TextureVisuals(np.column_stack([across, 1 - down]), _material(baseColorTexture=texture))

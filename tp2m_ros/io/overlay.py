@@ -9,12 +9,10 @@ from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.rotations import transformed
 from tp2m_ros.geometry.zbuffer import rasterize
-from tp2m_ros.io.colours import colour_of
+from tp2m_ros.io.colours import Colour, colour_of
 from tp2m_ros.io.results import named
 from tp2m_ros.io.shading import tint, vertex_brightness
 from tp2m_ros.perception.objects import PerceivedObject
-
-Colour = tuple[int, int, int]
 
 MESH_OPACITY = 0.72
 AXIS_LENGTH = 0.22  # in diagonals of the object's box
@@ -22,6 +20,7 @@ AXIS_COLOURS = ((255, 64, 64), (64, 224, 64), (72, 112, 255))
 WHITE, INK = (255, 255, 255), (17, 24, 39)
 
 _PLAIN_SIDE = 800  # Strokes are sized for an image this wide, and grow with a wider one.
+_FOUND_RADIUS, _IMPLIED_RADIUS = 3.4, 2.2
 _MAX_SUPERSAMPLED_PIXELS = 250_000
 _CURVE_POINTS = 9  # A lens bends straight edges.
 _SUBPIXEL_BITS = 4
@@ -55,8 +54,8 @@ def _draw_wireframe(canvas: "_Canvas", perceived: PerceivedObject, colour: Colou
     wireframe = perceived.wireframe
     points = transformed(perceived.camera_from_object, wireframe.points)
     canvas.lines(points[wireframe.edges], colour if perceived.mesh is None else WHITE, 1)
-    canvas.dots(points[~wireframe.visible], INK, WHITE, 2.2)
-    canvas.dots(points[wireframe.visible], WHITE, INK, 3.4)
+    canvas.dots(points[~wireframe.visible], INK, WHITE, _IMPLIED_RADIUS)
+    canvas.dots(points[wireframe.visible], WHITE, INK, _FOUND_RADIUS)
 
 
 def _draw_axes(canvas: "_Canvas", perceived: PerceivedObject) -> None:
@@ -74,7 +73,7 @@ class _Canvas:
         self._camera = camera
         self._size = np.array([camera.width, camera.height])
         self._zoom = max(self._size.max() / _PLAIN_SIDE, 1.0)
-        self._labelled: list[tuple[int, int, int, int]] = []
+        self._labelled: list[tuple[int, int, int, int]] = []  # top first, so that they sort downwards
 
     def mesh(self, points: Array, faces: Array, colour: Colour) -> None:
         pixels, near_image = self._project(points)

@@ -6,6 +6,7 @@ from numba import njit
 from tp2m_ros.arrays import Array
 
 _AMBIENT, _KEY, _HEADLAMP = 0.16, 0.68, 0.36
+_LUMA = (0.3, 0.59, 0.11)
 _TOWARDS_KEY_LIGHT = np.array([-0.45, -0.75, -0.48])  # above the camera's left shoulder
 
 
@@ -46,7 +47,8 @@ def tint(image: Array, left: int, top: int, lit: Array, fine: int, colour: Array
                     light += per_sample * lit[row, column]
             if covered:
                 pixel = image[top + y, left + x]
-                through = covered * (1 - opacity) * (0.3 * pixel[0] + 0.59 * pixel[1] + 0.11 * pixel[2])
+                grey = _LUMA[0] * pixel[0] + _LUMA[1] * pixel[1] + _LUMA[2] * pixel[2]
+                through = covered * (1 - opacity) * grey
                 for channel in range(3):
                     mixed = (1 - covered) * pixel[channel] + through + opacity * light * colour[channel]
                     pixel[channel] = min(mixed, 255)
