@@ -7,6 +7,7 @@ import pytest
 from scipy.spatial import KDTree
 
 from tp2m_ros.categories import shipped_categories
+from tp2m_ros.errors import InputError
 from tp2m_ros.synthetic.generators import generate
 from tp2m_ros.synthetic.generators.parts import person
 from tp2m_ros.synthetic.shape import Symmetry
@@ -63,6 +64,12 @@ def test_solids_are_well_formed_and_within_budget(name):
             assert solid.face_materials.max() < len(solid.materials)
             shares = np.array([[*m.rgb, m.gloss, m.recolour, m.texture, m.glow] for m in solid.materials])
             assert 0 <= shares.min() <= shares.max() <= 1
+
+
+@pytest.mark.parametrize("name", ["pallet", "parts", "car.design"])
+def test_a_category_without_a_generator_is_named(name):
+    with pytest.raises(InputError, match=name):
+        generate(name, 0)
 
 
 def test_clutter_has_no_category_or_keypoints():
