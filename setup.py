@@ -37,6 +37,7 @@ setup(
         "onnxscript",
         # JetPack's own OpenCV is unknown to pip, and this one would hide it.
         "opencv-python-headless; 'tegra' not in platform_release",
+        "openvino>=2025.4; platform_machine == 'x86_64'",
         "pillow>=9.1",
         "platformdirs",
         "PyYAML",
@@ -54,7 +55,6 @@ setup(
         "train": ["fast-simplification>=0.2", "matplotlib"],
         "view": ["open3d"],
         "rtx": ["tensorrt-rtx; platform_machine == 'x86_64'"],
-        "openvino": ["openvino"],
         "test": ["pytest"],
         "lint": ["import-linter", "mypy", "ruff", "types-PyYAML"],
     },

@@ -10,10 +10,11 @@ import pytest
 import torch
 from toy_network import Toy, toy_graph, toy_inputs
 
-from tp2m_ros.engines import backends
+from tp2m_ros.engines import backends, open_vino
 from tp2m_ros.engines.backends import BACKENDS, ENGINE_CLASSES, choose_backend, load_engine, why_unusable
 from tp2m_ros.engines.export import with_parameters_in
 from tp2m_ros.errors import BackendError, InputError
+from tp2m_ros.networks.graph import Graph
 
 RELATIVE_ERRORS = {"tensorrt": 5e-3, "cuda": 5e-3, "openvino": 3e-2, "onnxruntime": 1e-5, "torch": 1e-3}
 # It ends the process before anything unwanted can run, so that even a failing test reports to nobody.
@@ -117,6 +118,28 @@ def test_a_cached_cpu_engine_needs_no_torch_and_reports_to_nobody(backend, tmp_p
     assert subprocess.check_output(command, env=environment | {"HOME": str(tmp_path)}, text=True) == "(2, 3, 8)\n"
     # Either library's reporting starts by keeping an id for the machine there.
     assert not list(tmp_path.iterdir())
+
+
+class Wide(torch.nn.Module):
+    def __init__(self, kernel):
+        super().__init__()
+        torch.manual_seed(0)
+        self.convolution, self.linear = torch.nn.Conv2d(16, 256, kernel, padding="same"), torch.nn.Linear(256, 320)
+
+    def forward(self, maps):
+        return (self.linear(self.convolution(maps).flatten(2).mT),)
+
+
+@pytest.mark.parametrize(("kernel", "errors"), [(1, (1e-3, 2e-2)), (5, (0, 1e-4))], ids=["linear", "convolutional"])
+def test_int8_is_for_networks_of_mostly_linear_layers(monkeypatch, kernel, errors):
+    if reason := why_unusable("openvino"):
+        pytest.skip(reason)
+    monkeypatch.setattr(open_vino, "_precision", lambda: open_vino.INT8)
+    maps = np.random.default_rng(0).normal(size=(1, 16, 8, 8)).astype(np.float32)
+    graph = Graph("wide", str(kernel), lambda: Wide(kernel), lambda _: (maps,), ("maps",), ("tokens",), (1,))
+    load_engine(graph, "openvino")
+    ours, exact = (load_engine(graph, backend)(maps)[0] for backend in ("openvino", "torch"))
+    assert errors[0] <= (ours - exact).std() / exact.std() < errors[1]
 
 
 def test_a_truncated_model_is_rebuilt(cache):

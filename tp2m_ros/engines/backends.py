@@ -28,7 +28,7 @@ ENGINE_CLASSES = {
     "torch": "tp2m_ros.engines.eager:EagerEngine",
 }
 BACKENDS = tuple(name for name in ENGINE_CLASSES if name != "openvino" or find_spec(name))
-"""What "auto" tries, fastest first. OpenVINO trades digits for speed, so it counts only once it is installed."""
+"""What "auto" tries, fastest first. OpenVINO is installed only on x86_64."""
 GPU_BACKENDS = ("tensorrt", "cuda")
 
 logger = logging.getLogger(__name__)

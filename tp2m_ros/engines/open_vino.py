@@ -1,4 +1,4 @@
-"""The `openvino` backend: bfloat16, for a CPU that has instructions for it. Once it is built, it needs no torch."""
+"""The `openvino` backend: bfloat16 or else int8, for an x86 CPU that has either. Once built, it needs no torch."""
 
 import sys
 import threading
@@ -7,6 +7,8 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.engines.agreement import BFLOAT_TOLERANCE
@@ -18,6 +20,15 @@ DEVICE = "CPU"
 MODEL_FILE = "model.blob"
 # Importing openvino imports this converter if it can, and the converter reports each import to Intel.
 REPORTING_MODULE = "openvino.tools.ovc"
+
+BFLOAT16, INT8 = "bfloat16", "int8"
+# The CPU flags that make each faster than float32. Where both are, bfloat16 is as fast and keeps more digits.
+INSTRUCTIONS = {BFLOAT16: {"avx512_bf16"}, INT8: {"avx512_vnni", "avx_vnni"}}
+# Narrower layers take little time, and some of them compute positions.
+LEAST_INT8_WIDTH = 256
+# This many channels of a token share a scale, found at each call: no calibration, and an outlier spoils only its group.
+INT8_GROUP = 32
+INT8_ZERO = 128
 
 
 class OpenVinoEngine(CpuEngine):
@@ -32,14 +43,14 @@ class OpenVinoEngine(CpuEngine):
 
     @classmethod
     def environment(cls) -> Mapping[str, str]:
-        if "BF16" not in _core().get_property(DEVICE, "OPTIMIZATION_CAPABILITIES"):
-            raise BackendError("this CPU has no bfloat16 instructions")
-        build = _core().get_versions(DEVICE)[DEVICE].build_number
-        return {"openvino": build, "cpu": _core().get_property(DEVICE, "FULL_DEVICE_NAME")}
+        precision, build = _precision(), _core().get_versions(DEVICE)[DEVICE].build_number
+        return {"precision": precision, "openvino": build, "cpu": _core().get_property(DEVICE, "FULL_DEVICE_NAME")}
 
     @classmethod
     def build(cls, graph: Graph, folder: Path) -> None:
-        model = _core().read_model(one_row_onnx(graph, "bfloat16"))
+        model = _core().read_model(one_row_onnx(graph, "float32" if _precision() == INT8 else BFLOAT16))
+        if _precision() == INT8:
+            _quantise_linear_layers(model)
         (folder / MODEL_FILE).write_bytes(_core().compile_model(model, DEVICE, _settings()).export_model().getvalue())
 
     def _run(self, arrays: tuple[Array, ...]) -> tuple[Array, ...]:
@@ -47,10 +58,46 @@ class OpenVinoEngine(CpuEngine):
             return tuple(self._request.infer(arrays).to_tuple())
 
 
+@cache
+def _precision() -> str:
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    for precision, instructions in INSTRUCTIONS.items():
+        if flags & instructions:
+            return precision
+    raise BackendError("this CPU has neither bfloat16 nor VNNI instructions")
+
+
+def _quantise_linear_layers(model: Any) -> None:
+    """Stores each wide layer's weights as bytes, in the pattern that OpenVINO turns into a product of integers."""
+    ops = import_module("openvino.opset13")
+    linear, convolutions = _weights_of(model, "MatMul"), _weights_of(model, "Convolution")
+    # A convolutional network, such as the detector, would lose digits and gain next to no time.
+    if sum(weights.size for _, weights in convolutions) > sum(weights.size for _, weights in linear):
+        return
+    for layer, stored in linear:
+        if stored.ndim != 2 or min(stored.shape) < LEAST_INT8_WIDTH:
+            continue
+        weights = np.ascontiguousarray(stored if layer.get_transpose_b() else stored.T)
+        scales = np.maximum(np.abs(weights).max(axis=1, keepdims=True), np.finfo(np.float16).tiny) / (INT8_ZERO - 1)
+        levels, zeros = (
+            ops.convert(ops.constant(values.astype(np.uint8)), "f32")
+            for values in (np.round(weights / scales) + INT8_ZERO, np.full_like(scales, INT8_ZERO))
+        )
+        restored = ops.multiply(ops.subtract(levels, zeros), ops.constant(scales))
+        layer.output(0).replace(ops.matmul(layer.input_value(0), restored, layer.get_transpose_a(), True).output(0))
+
+
+def _weights_of(model: Any, kind: str) -> list[tuple[Any, Array]]:
+    """The layers of this kind whose second input is stored, each with that input."""
+    sources = [(layer, layer.input_value(1).get_node()) for layer in model.get_ops() if layer.get_type_name() == kind]
+    return [(layer, source.data) for layer, source in sources if source.get_type_name() == "Constant"]
+
+
 def _settings() -> dict[str, Any]:
     return {
         # Each operation keeps the type that the graph gives it, so geometry stays in float32.
         "INFERENCE_PRECISION_HINT": "dynamic",
+        "DYNAMIC_QUANTIZATION_GROUP_SIZE": INT8_GROUP,
         "INFERENCE_NUM_THREADS": thread_count(),
         # The cores are shared with the rest of the robot.
         "ENABLE_CPU_PINNING": False,
