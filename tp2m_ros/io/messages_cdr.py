@@ -54,15 +54,23 @@ def serialize(typename: str, content: Content) -> bytes:
 
 
 def _build(typename: str, content: Content, point_arrays: list[Array]) -> Any:
-    store = typestore()
-    values = {name: _field(field, content.get(name), point_arrays) for name, field in store.fielddefs[typename][1]}
-    return store.types[typename](**{**content, **values})  # A misspelt field stays, and raises.
+    kind, fields, defaults = _layout(typename)
+    given = {name: _field(field, content[name], point_arrays) for name, field in fields if name in content}
+    return kind(**{**defaults, **content, **given})  # A misspelt field stays, and raises.
+
+
+@cache
+def _layout(typename: str) -> tuple[type, list[tuple[str, Any]], dict[str, Any]]:
+    """A message's class, the fields whose values need converting, and every field's empty value."""
+    fields = typestore().fielddefs[typename][1]
+    composite = [(name, field) for name, field in fields if field[0] != Nodetype.BASE]
+    return typestore().types[typename], composite, {name: _field(field, None, []) for name, field in fields}
 
 
 def _field(field: Any, value: Any, point_arrays: list[Array]) -> Any:
     kind, detail = field
     if kind == Nodetype.NAME:
-        return _build(detail, value, point_arrays) if value else _empty(detail)
+        return _build(detail, value or {}, point_arrays)
     if kind == Nodetype.BASE:
         return value if value is not None else "" if detail[0] == "string" else 0
     (element_kind, element), length = detail
@@ -76,11 +84,6 @@ def _field(field: Any, value: Any, point_arrays: list[Array]) -> Any:
         point_arrays.append(value)
         return [typestore().types[_POINT](*_PLACEHOLDER_XYZ)]
     return [_field((element_kind, element), item, point_arrays) for item in value]
-
-
-@cache
-def _empty(typename: str) -> Any:
-    return _build(typename, {}, [])
 
 
 def _with_points(data: bytes, point_arrays: list[Array]) -> bytes:
