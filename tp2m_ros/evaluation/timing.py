@@ -20,7 +20,6 @@ from tp2m_ros.io.messages_outputs import OutputEncoder
 from tp2m_ros.perception.match import Matcher
 from tp2m_ros.perception.objects import Detection, Frame
 from tp2m_ros.perception.pipeline import Pipeline
-from tp2m_ros.perception.reconstruct import best_agreeing, search_paddings
 from tp2m_ros.perception.track import Tracker
 
 Work = Callable[[], Sized]
@@ -44,8 +43,8 @@ def time_baseline(config: PipelineConfig, seconds: float) -> Iterator[Figure]:
         return [climb(eager.observe(frame, [detection])[0]) for detection in detections]
 
     def mesh() -> Sized:
-        meshes = [eager.reconstructor.candidates(frame, match, [s])[0] for s in search_paddings(config.lss_steps)]
-        return [meshes[best_agreeing(meshes, match)]]
+        # A search of one step is one pass through every stage. Which padding it has makes no difference to the time.
+        return [[eager.reconstructor(frame, match, 1) for _ in range(config.lss_steps)]]
 
     tasks: dict[str, Work] = {
         names.FRAME: partial(_after_detecting, eager, frame, poses),

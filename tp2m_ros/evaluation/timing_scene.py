@@ -8,7 +8,7 @@ import numpy as np
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.resize import stretched
 from tp2m_ros.io.images import read_photo
-from tp2m_ros.paths import DATA
+from tp2m_ros.paths import DEMO_PHOTO
 from tp2m_ros.perception.objects import Detection, Frame
 
 RESOLUTIONS = {"480p": (640, 480), "720p": (1280, 720), "4K": (3840, 2160)}
@@ -27,7 +27,7 @@ class Case(NamedTuple):
         width, height = RESOLUTIONS[self.resolution]
         side = math.isqrt(self.objects)
         tile = (width // side, height // side)
-        rgb = np.tile(stretched(read_photo(DATA / "demo" / "motorbike.jpg"), tile), (side, side, 1))
+        rgb = np.tile(stretched(read_photo(DEMO_PHOTO), tile), (side, side, 1))
         boxes = [(_MOTORBIKE_XYXY + (column, row) * 2) * (tile * 2) for row, column in np.ndindex(side, side)]
         camera = Camera.from_focal_length(width, width, height)
         return Frame(rgb, camera), [Detection("motorbike", tuple(box.tolist())) for box in boxes]

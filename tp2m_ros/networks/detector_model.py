@@ -13,7 +13,7 @@ from tp2m_ros.digest import digest
 from tp2m_ros.errors import InputError
 from tp2m_ros.hub import CONFIG_FILE, MODEL_FILES, PREPROCESSOR_FILE, model_folder
 from tp2m_ros.networks.graph import Graph
-from tp2m_ros.paths import DATA
+from tp2m_ros.paths import DEMO_PHOTO
 
 if TYPE_CHECKING:
     from torch import nn
@@ -23,7 +23,6 @@ Size = tuple[int, int]
 
 # Nearly equal areas, for 4:3, 16:9, a car's wide camera, and an upright photo. Each is an engine of its own.
 CANVASES: tuple[Size, ...] = ((640, 480), (736, 416), (1056, 320), (480, 640))
-EXAMPLE_PHOTO = DATA / "demo" / "motorbike.jpg"
 WHITE = 255.0
 
 
@@ -64,7 +63,7 @@ class DetectorModel:
             return DetectorNetwork(self.folder, self.mean, self.std)
 
         def example(batch_size: int) -> tuple[Array]:
-            rgb = cv2.cvtColor(cv2.imread(str(EXAMPLE_PHOTO)), cv2.COLOR_BGR2RGB)
+            rgb = cv2.cvtColor(cv2.imread(str(DEMO_PHOTO)), cv2.COLOR_BGR2RGB)
             return (np.stack([cv2.resize(rgb, canvas)] * batch_size),)
 
         name = f"detector-{canvas[0]}x{canvas[1]}"
