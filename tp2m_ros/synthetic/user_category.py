@@ -82,6 +82,6 @@ def _check_outline(path: Path, outline: Outline) -> None:
     if outline.stands_sideways():
         logger.warning(
             "%s seems to stand sideways: its front mirrors its back, but its left does not mirror its right. "
-            "Training mirrors left and right, so it could not tell this front from this back. Check --front.",
+            "Training mirrors left and right, so it could not tell this front from this back. Check the axes.",
             path,
         )

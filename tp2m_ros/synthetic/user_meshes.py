@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import trimesh
 from tqdm import tqdm
+from tqdm.contrib.logging import logging_redirect_tqdm
 from trimesh.resolvers import FilePathResolver
 
 from tp2m_ros.arrays import Array
@@ -34,7 +35,8 @@ _MOST_SIZE_RATIO = 5.0
 def read_meshes(folder: Path, conventions: MeshConventions) -> dict[str, Solid]:
     """Solids in the object's frame, by their paths within `folder`."""
     paths = _mesh_paths(folder)
-    solids = {path: read_mesh(path, conventions) for path in tqdm(paths, "Reading meshes", mininterval=2)}
+    with logging_redirect_tqdm(), tqdm(paths, "Reading meshes", mininterval=2) as progress:
+        solids = {path: read_mesh(path, conventions) for path in progress}
     diagonals = {path: float(np.linalg.norm(np.ptp(solid.vertices, axis=0))) for path, solid in solids.items()}
     typical = sorted(diagonals, key=diagonals.__getitem__)[len(paths) // 2]
     for path, diagonal in diagonals.items():
