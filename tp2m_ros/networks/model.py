@@ -38,14 +38,23 @@ _CODE = {
 
 
 @dataclass(frozen=True)
+class Calibration:
+    """What makes `score` and the covariance true of a keypoint network. The defaults go by its own chances."""
+
+    weights: tuple[float, ...] = (-2.0, 0.7, 0.7, 0.0, 0.0, 0.0, 0.0, 0.0)
+    """Of the logistic model behind `score`."""
+    inflation: tuple[float, ...] = (1.0, 1.0)
+    """Factors on the standard deviations of a fit's rotation and position."""
+
+
+@dataclass(frozen=True)
 class Model:
     folder: Path
     categories: tuple[Category, ...]
     wireframes: tuple[WireframeModel, ...]
     keypoint_spec: KeypointSpec | HourglassSpec
     mesh_spec: MeshSpec
-    confidence: Array
-    """The weights of the logistic model behind `score`."""
+    calibration: Calibration
     added: int = 0
     """How many of the last categories a user added. The heads have adapters for those."""
 
@@ -75,7 +84,7 @@ class Model:
                         "stages": tuple(StageSpec(**stage) for stage in mesh["stages"]),
                     }
                 ),
-                np.array(manifest["confidence"], float),
+                Calibration(**_frozen(manifest["calibration"])),
                 int(manifest.get("added", 0)),
             )
         except KeyError as error:
@@ -88,7 +97,7 @@ class Model:
             "version": FORMAT_VERSION,
             "keypoint_network": asdict(self.keypoint_spec),
             "mesh_network": asdict(self.mesh_spec),
-            "confidence": self.confidence,
+            "calibration": asdict(self.calibration),
             "added": self.added,
             "categories": [asdict(category) for category in self.categories],
             "wireframes": [asdict(wireframe) for wireframe in self.wireframes],

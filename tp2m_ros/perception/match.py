@@ -1,5 +1,7 @@
 """Deformable model matching: select candidate wireframes in 3D, validate them in the image, keep the best."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tp2m_ros.arrays import Array
@@ -18,6 +20,7 @@ _HOPELESS = 8.0
 _PLACEMENT_SPREAD = np.array([0.08, 0.08, 0.1])
 # Without the viewpoint distribution: starts all round, under a prior too weak to matter.
 _BLIND_STARTS = np.array([(azimuth, 0.25, 0, 2, 0.7, 0.5, 1) for azimuth in np.arange(8) * np.pi / 4])
+_RIVAL_TURN = np.radians(30)
 _UNSEEN_YAW_VARIANCE = np.pi**2 / 3
 # The hourglass gives keypoints and nothing else, and the box is only a rough guide to where the object is.
 _FOUR_MAPS = Trust(surface=0.0, viewpoint=0.0, placement=0.1, extent_spread=10.0)
@@ -32,16 +35,21 @@ class Matcher:
         self._edges = [np.array(category.edges) for category in model.categories]
 
     def __call__(self, evidence: Evidence) -> Match:
-        return self._describe(evidence, self.best_fit(evidence))
+        return self.describe(evidence, self.best_fit(evidence))
 
     def best_fit(self, evidence: Evidence) -> Fit:
         starts = viewpoint.modes(evidence.viewpoint) if self._trust.viewpoint else _BLIND_STARTS
-        fits = (
+        fits = [
             self._validate(evidence, category, weights, start)
             for category, weights in self._select(evidence)
             for start in starts
-        )
-        return min(fits, key=lambda fit: fit.cost)
+        ]
+        best = min(fits, key=lambda fit: fit.cost)
+        if not evidence.symmetry:
+            return best
+        period = 2 * np.pi / evidence.symmetry
+        rivals = (fit for fit in fits if abs(viewpoint.wrapped(fit.state[0] - best.state[0], period)) > _RIVAL_TURN)
+        return replace(best, lead=min((fit.cost - best.cost for fit in rivals), default=np.inf))
 
     def _select(self, evidence: Evidence) -> list[tuple[int, Array]]:
         """Candidate categories and their wireframes' weights. A detection that names its category leaves one."""
@@ -71,7 +79,7 @@ class Matcher:
         cost += float(_surprise(mode[6]) + _surprise(evidence.categories[category]))
         return Fit(category, cost, state, information, owners, misfit)
 
-    def _describe(self, evidence: Evidence, fit: Fit) -> Match:
+    def describe(self, evidence: Evidence, fit: Fit) -> Match:
         crop, category = evidence.silhouette.crop, self._model.categories[fit.category]
         rotation, axes = solver.orientation(fit.state)
         scale = np.exp(fit.state[5])
@@ -85,12 +93,13 @@ class Matcher:
         by_state[:3, 3:] = np.column_stack([np.eye(3)[:, :2] / scale, -position])
         by_state[3:, :3] = axes.T
         by_state = (crop.camera_from_crop @ by_state.reshape(2, 3, POSE)).reshape(6, POSE)
-        spread = np.linalg.inv(fit.information)[:POSE, :POSE]
+        inflation = np.repeat(self._model.calibration.inflation, 3)
+        spread = np.linalg.inv(fit.information)[:POSE, :POSE] * np.outer(inflation, inflation)
         spread[0, 0] += np.pi**2 * flip_chance if symmetry else _UNSEEN_YAW_VARIANCE
         return Match(
             detection=evidence.detection,
             category=category.name,
-            score=confidence(evidence, fit, self._model.confidence),
+            score=confidence(evidence, fit, self._model.calibration.weights),
             camera_from_object=rigid(crop.camera_from_crop @ rotation, crop.camera_from_crop @ position),
             covariance=by_state @ spread @ by_state.T,
             extents=extents,

@@ -50,6 +50,8 @@ class Fit:
     """(K,) the peak that each node owns, or UNMATCHED."""
     misfit: float
     """The mean cost of a surface point."""
+    lead: float = np.inf
+    """How much more the best fit that faces another way costs."""
 
 
 @_compiled

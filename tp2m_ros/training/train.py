@@ -7,7 +7,6 @@ from collections.abc import Sized
 from dataclasses import asdict, replace
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from tp2m_ros.categories import Category, shipped_categories
@@ -15,14 +14,14 @@ from tp2m_ros.errors import InputError
 from tp2m_ros.files import write_whole
 from tp2m_ros.geometry.wireframe import WireframeModel
 from tp2m_ros.networks.hourglass import HourglassNetwork
-from tp2m_ros.networks.model import KEYPOINT_WEIGHTS, MESH_WEIGHTS, Model
+from tp2m_ros.networks.model import KEYPOINT_WEIGHTS, MESH_WEIGHTS, Calibration, Model
 from tp2m_ros.paths import SHIPPED_MODEL
 from tp2m_ros.synthetic.assets import Assets
 from tp2m_ros.synthetic.bank import ShapeBank
 from tp2m_ros.synthetic.library import HELD_OUT_SEED, generated_shapes
 from tp2m_ros.synthetic.renderer import Renderer
 from tp2m_ros.training import team
-from tp2m_ros.training.calibration import UNCALIBRATED, confidence_weights
+from tp2m_ros.training.calibration import calibrated, sightings
 from tp2m_ros.training.config import TrainingConfig
 from tp2m_ros.training.lessons import HourglassLesson, KeypointLesson, Lesson, MeshLesson
 from tp2m_ros.training.loop import CHECKPOINT, Course, run_courses
@@ -73,8 +72,8 @@ def train(config: TrainingConfig, assets: Assets, folder: Path) -> None:
         return
     if config.trains_keypoints and config.calibration_renders:
         unseen = ShapeBank(generated_shapes(names, config.calibration_renders // 2, HELD_OUT_SEED), names, device)
-        weights = confidence_weights(model, Renderer(unseen, assets.textures, config.seed), config.calibration_renders)
-        replace(model, confidence=weights).write_manifest()
+        seen = sightings(model, Renderer(unseen, assets.textures, config.seed), config.calibration_renders)
+        calibrated(model, seen).write_manifest()
     mark_finished(folder)
 
 
@@ -84,8 +83,8 @@ def _planned_model(config: TrainingConfig, folder: Path) -> Model:
     keypoint_spec = KEYPOINT_PRESETS[config.keypoint_preset].spec if config.trains_keypoints else model.keypoint_spec
     mesh_spec = mesh_preset(config.mesh_preset, config.mesh_backbone).spec if config.trains_meshes else model.mesh_spec
     if not config.start_from:
-        confidence = np.array(UNCALIBRATED) if config.trains_keypoints else model.confidence
-        return Model(folder, tuple(shipped_categories().values()), (), keypoint_spec, mesh_spec, confidence)
+        calibration = Calibration() if config.trains_keypoints else model.calibration
+        return Model(folder, tuple(shipped_categories().values()), (), keypoint_spec, mesh_spec, calibration)
     if (keypoint_spec, mesh_spec) != (model.keypoint_spec, model.mesh_spec):
         raise InputError(f"{config.start_from} holds other networks. Give the presets that it was trained with.")
     if added := [each.name for each in model.categories if each.name not in shipped_categories()]:
