@@ -1,5 +1,8 @@
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -156,6 +159,11 @@ def test_a_bag_without_its_metadata_names_the_way_on(tmp_path):
     with pytest.raises(InputError, match="Give one of its"):
         open_source(tmp_path / "bag")
     assert len(list(open_source(tmp_path / "bag" / "bag.db3"))) == 4
+
+
+def test_photos_need_no_bag_library():
+    code = "import sys, tp2m_ros.cli.photo_run, tp2m_ros.io.photos; assert 'rosbags' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[1])
 
 
 def test_a_folder_is_read_in_natural_order(tmp_path):

@@ -5,10 +5,7 @@ import argparse
 from tp2m_ros.cli import options
 from tp2m_ros.cli.infer import GROUND_SETTINGS
 from tp2m_ros.config import PipelineConfig
-from tp2m_ros.paths import DATA
-
-PHOTO = DATA / "demo" / "motorbike.jpg"
-CALIBRATION = DATA / "demo" / "camera.yaml"
+from tp2m_ros.paths import DEMO_CALIBRATION, DEMO_PHOTO
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from tp2m_ros.cli.photo_run import run_photos
     from tp2m_ros.geometry.camera import Camera
-    from tp2m_ros.io.sources import open_source
+    from tp2m_ros.io.photos import Photos
 
-    return run_photos(open_source(PHOTO, Camera.from_yaml(CALIBRATION)), None, args)
+    camera = Camera.from_yaml(DEMO_CALIBRATION)
+    return run_photos(Photos([DEMO_PHOTO], lambda width, height: camera), None, args)

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from tp2m_ros.cli.photo_run import run_photos
-    from tp2m_ros.io.sources import Photos, photo_paths
+    from tp2m_ros.io.photos import Photos, photo_paths
 
     paths = [photo for path in args.photos for photo in photo_paths(path)]
     if args.box and len(paths) > 1:

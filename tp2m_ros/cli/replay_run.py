@@ -15,13 +15,12 @@ from tp2m_ros.config import InputConfig, TrackerConfig
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.transforms import TransformBuffer, TransformError
 from tp2m_ros.io.messages import NANOSECONDS, add_transforms, label_categories, read_detections
+from tp2m_ros.io.pairing import TF_TOLERANCE_S
 from tp2m_ros.io.recorder import record_tracks
-from tp2m_ros.io.shot import Shot
-from tp2m_ros.io.sources import Source
+from tp2m_ros.io.shot import Shot, Source
 from tp2m_ros.perception.objects import Frame
 from tp2m_ros.perception.track import Tracker
 
-TF_TOLERANCE_S = 0.05
 UNUSABLE, NO_POSE, NO_DEPTH = "could not be used", "had no camera pose", "had no depth"
 NO_DETECTIONS, UNKNOWN_LABELS, BAD_TF = "had no detections", "had unknown labels", "came with a bad transform"
 

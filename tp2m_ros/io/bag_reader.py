@@ -18,6 +18,7 @@ from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.io.images import depth_from_message, is_depth, rgb_from_message
 from tp2m_ros.io.messages import NANOSECONDS, stamp_ns
 from tp2m_ros.io.messages_cdr import typestore
+from tp2m_ros.io.pairing import frame_of, is_rectified, nearest_by_stamp, raw_topic, why_unregistered
 from tp2m_ros.io.shot import DEFAULT_FRAME_ID, DEFAULT_RATE_HZ, CameraOfSize, NoCalibrationError, Shot
 from tp2m_ros.perception.objects import Frame
 
@@ -85,9 +86,9 @@ class Bag:
             else:
                 stamp = stamp_ns(image.message.header.stamp)
                 info = _current_info(nearby, self.topics.camera_info, image) or self._first_info
-                depth = _nearest(nearby, self.topics.depth, stamp, self.topics.depth_tolerance_s * NANOSECONDS)
+                depth = _nearest(nearby, self.topics.depth, stamp, self.topics.depth_tolerance_s)
                 detections = _nearest(nearby, self.topics.detections, stamp, 0)
-                frame_id = image.message.header.frame_id.lstrip("/") or DEFAULT_FRAME_ID
+                frame_id = frame_of(image.message) or DEFAULT_FRAME_ID
                 load = partial(self._load, image.message, info, depth)
                 yield Shot(name, stamp or image.recorded_ns, load, frame_id, transforms, static, detections)
             static = ()
@@ -127,9 +128,8 @@ class Bag:
         camera.check_image(rgb)
         if depth is None:
             return Frame(rgb, camera)
-        depth_frame, image_frame = (each.header.frame_id.lstrip("/") for each in (depth, image))
-        if depth_frame and image_frame and depth_frame != image_frame:
-            raise InputError(f"The depth is in {depth_frame!r}, not registered to the image's {image_frame!r}.")
+        if problem := why_unregistered(depth, frame_of(image)):
+            raise InputError(problem)
         return Frame(rgb, camera, depth_from_message(depth))
 
     @contextmanager
@@ -156,11 +156,10 @@ def _chosen_topics(reader: AnyReader, wanted: BagTopics, needs_info: bool) -> Ba
     # A raw topic and its compressed copy are one camera.
     cameras = [topic for topic in images if topic not in depths and not _is_copy(topic, images)]
     image = _choose("image", wanted.image, images if wanted.image else cameras)
-    raw_name = image.removesuffix("/compressed")
     info = ""
     if needs_info:
         infos = _topics_of(reader, _INFO_TYPES)
-        beside = join(dirname(raw_name), "camera_info")
+        beside = join(dirname(raw_topic(image)), "camera_info")
         if not wanted.camera_info and beside not in infos:
             others = f" If one of {', '.join(infos)} describes it, choose that as the camera_info topic."
             raise NoCalibrationError(f"The bag has no {beside} beside {image}.{others if infos else ''}")
@@ -174,12 +173,12 @@ def _chosen_topics(reader: AnyReader, wanted: BagTopics, needs_info: bool) -> Ba
         camera_info=info,
         depth=wanted.depth and _choose("depth", wanted.depth, [topic for topic in images if topic != image]),
         detections=detections,
-        rectified=wanted.rectified or raw_name.rpartition("/")[2].startswith("image_rect"),
+        rectified=wanted.rectified or is_rectified(image),
     )
 
 
 def _is_copy(topic: str, images: list[str]) -> bool:
-    return topic.endswith("/compressed") and dirname(topic) in images
+    return raw_topic(topic) != topic and raw_topic(topic) in images
 
 
 def _choose(role: str, wanted: str, candidates: list[str]) -> str:
@@ -230,10 +229,8 @@ def _current_info(nearby: list[_Record], topic: str, image: _Record) -> Any:
     return (stamp and _nearest(nearby, topic, stamp, 0)) or (earlier[-1] if earlier else None)
 
 
-def _nearest(nearby: list[_Record], topic: str, stamp: int, tolerance_ns: float) -> Any:
-    gaps = [(abs(stamp_ns(each.message.header.stamp) - stamp), each.message) for each in nearby if each.topic == topic]
-    gap, message = min(gaps, key=lambda pair: pair[0], default=(0, None))
-    return message if gap <= tolerance_ns else None
+def _nearest(nearby: list[_Record], topic: str, stamp: int, tolerance_s: float) -> Any:
+    return nearest_by_stamp((record.message for record in nearby if record.topic == topic), stamp, tolerance_s)
 
 
 def _damaged() -> Frame:

@@ -1,9 +1,10 @@
 """One image of a photo, video or bag, with what was recorded beside it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
+from tp2m_ros.arrays import Array
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.perception.objects import Frame
@@ -33,3 +34,25 @@ class Shot:
     """Those of `/tf_static`, which all come with the first shot."""
     detections: Any = None
     """The `Detection2DArray` with the image's stamp, if a topic was chosen and has one."""
+
+
+class Source(Protocol):
+    """Shots in recorded order. Each iteration starts again from the first."""
+
+    @property
+    def rate_hz(self) -> float: ...
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[Shot]: ...
+
+
+def calibrated(rgb: Array, camera_of_size: CameraOfSize) -> Frame:
+    camera = camera_of_size(rgb.shape[1], rgb.shape[0])
+    camera.check_image(rgb)
+    return Frame(rgb, camera)
+
+
+def evenly_stamped_ns(index: int, rate_hz: float) -> int:
+    """From one second on, since a stamp of zero means "the latest" to TF."""
+    return round((1 + index / rate_hz) * 1e9)

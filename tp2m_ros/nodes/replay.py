@@ -24,14 +24,13 @@ from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.io import messages
 from tp2m_ros.io.bag_reader import Bag, BagTopics
 from tp2m_ros.io.messages_cdr import serialize, typestore
-from tp2m_ros.io.shot import Shot
-from tp2m_ros.io.sources import NoCalibrationError, Source, open_source
+from tp2m_ros.io.shot import NoCalibrationError, Shot, Source
+from tp2m_ros.io.sources import open_source
 from tp2m_ros.nodes.parameters import Parameters
 from tp2m_ros.nodes.process import run
-from tp2m_ros.paths import DATA
+from tp2m_ros.paths import DEMO_CALIBRATION, DEMO_PHOTO
 
 NAME = "replay_node"
-DEMO = DATA / "demo"
 TICK_S = 0.005
 MAX_GAP_PERIODS = 50  # a longer gap in a recording is a jump of its clock, and is not waited out
 DISCOVERY_S = 1.0
@@ -149,11 +148,11 @@ class ReplayNode(Node):
 
 
 def _open(config: ReplayConfig) -> Source:
-    calibration = config.calibration_file or ("" if config.source else DEMO / "camera.yaml")
+    calibration = config.calibration_file or ("" if config.source else DEMO_CALIBRATION)
     camera = Camera.from_yaml(Path(calibration).expanduser()) if calibration else None
     topics = BagTopics(image=config.image_topic, depth=config.depth_topic, detections=config.detections_topic)
     try:
-        return open_source(config.source or DEMO / "motorbike.jpg", camera, topics, config.rate_hz)
+        return open_source(config.source or DEMO_PHOTO, camera, topics, config.rate_hz)
     except NoCalibrationError as error:
         raise InputError(f"{error} Set calibration_file.") from error
 
