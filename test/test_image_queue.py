@@ -24,6 +24,12 @@ def test_the_newest_ready_image_is_taken_and_the_older_are_dropped():
     assert held(queue) == [4, 5]
 
 
+def test_an_older_image_goes_first_if_an_earlier_rule_wants_it():
+    queue = filled(6, hold_s=1000)
+    assert queue.take(lambda image, _: "wanted" if image.number == 2 else None, lambda image, _: "any") == "wanted"
+    assert held(queue) == [3, 4, 5]
+
+
 @pytest.mark.parametrize(
     ("hold_s", "size", "kept"), [(0, 1, 1), (1000, 1, MAX_IMAGES), (1000, MAX_BYTES // 4, 4), (1000, 2 * MAX_BYTES, 1)]
 )

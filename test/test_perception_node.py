@@ -182,18 +182,44 @@ def test_own_detections_meet_their_image_by_stamp(rig):
         publisher.publish(serialize("vision_msgs/msg/Detection2DArray", content))
 
     reported(rig, "waiting", "No detections on /detections", partial(send, ["56"], delay_s=0.05))
-    assert not objects
+    assert not any(each.detections for each in objects)
     reported(rig, "labels", "../../etc", partial(send, ["../../etc/passwd\n[FATAL] $(true) %n" + "x" * 10_000]))
-    assert objects and not any(each.detections for each in objects)
+    assert not any(each.detections for each in rig.until(lambda: objects, partial(send, [])))
     assert "\n[FATAL]" not in node.log
 
     found = rig.until(lambda: [each for each in objects if each.detections], partial(send, ["56", "person"]))[0]
     assert found.detections[0].id == "chair_0"
     assert seconds(found) <= camera.stamp_s - 0.29
     reported(rig, "objects", "200 detections", partial(send, ["chair"] * 200))
-    reported(rig, "frame", "the limit is 4096", partial(send, ["chair"] * 4097))
+    reported(rig, "frame", "the limit is 4096", partial(send, ["chair"] * 4097, delay_s=0))
     objects.clear()
     rig.until(lambda: any(each.detections for each in objects), partial(send, ["Chair"]))
+
+
+def test_tracks_give_the_boxes_for_images_that_get_no_detections(rig):
+    rig.start(STAND_IN, use_detections=True, detections_wait_s=1.0)
+    objects, camera = listen_for_objects(rig), FakeCamera(rig)
+    publisher = rig.node.create_publisher(Detection2DArray, "/detections", 10)
+
+    def with_a_box_each_half_second():
+        stamp_ns = round(10 * camera.stamp_s + 1) * 10**8
+        if stamp_ns % (5 * 10**8) == 0:
+            boxes = [Detection("chair", true_box(CHAIR, orbit(0)))]
+            content = messages.detection2d_array(messages.header(stamp_ns, FRAME_ID), boxes)
+            publisher.publish(serialize("vision_msgs/msg/Detection2DArray", content))
+        camera()
+
+    between = lambda: [each for each in objects if each.detections and round(10 * seconds(each)) % 5]  # noqa: E731
+    assert rig.until(between, with_a_box_each_half_second, period_s=0.3)[0].detections[0].id == "chair_0"
+
+
+def test_a_track_ends_though_the_camera_stamps_nothing(rig):
+    rig.start(STAND_IN)
+    objects, camera = listen_for_objects(rig), FakeCamera(rig)
+    camera.make_image = lambda _: image(0)
+    rig.until(lambda: objects and objects[-1].detections, camera)
+    camera.make_image = lambda _: image(0, shade=0)
+    rig.until(lambda: not objects[-1].detections, camera)
 
 
 def test_depth_and_tf_are_used_when_they_come(rig):

@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         check.add_argument(f"--max-{name}", type=within, default=3.0, metavar="N", help="Default: 3.")
 
     options.add_camera(parser)
-    for_nodes_only = ("calibration_file", "rectified", "use_detections", "input_wait_s")
+    for_nodes_only = ("calibration_file", "rectified", "use_detections", "input_wait_s", "detections_wait_s")
     options.add_settings(parser, InputConfig, "inputs", without=for_nodes_only)
     options.add_settings(parser, TrackerConfig, "tracking")
     options.add_settings(parser, PipelineConfig, "pipeline")

@@ -68,15 +68,15 @@ class ImageNode(LifecycleNode, ABC):
 
     @abstractmethod
     def process(self, item: Any) -> None:
-        """Work on what `complete` gave, and publish."""
+        """Work on what `next_item` gave, and publish."""
 
     @abstractmethod
     def unload(self) -> None:
         """Let go of what `load` made."""
 
-    def complete(self, image: Any, waited_s: float) -> Any:
-        """What `process` needs for this image, or None to wait."""
-        return image
+    def next_item(self) -> Any:
+        """What `process` needs for the newest image that is ready, or None after a short wait."""
+        return self.images.take(lambda image, waited_s: image)
 
     def hold_s(self) -> float:
         """How long an image may wait to be complete."""
@@ -217,7 +217,7 @@ class ImageNode(LifecycleNode, ABC):
                 self._step()
 
     def _step(self) -> None:
-        item = self.images.take(self.complete)
+        item = self.next_item()
         self._started_s = time.monotonic()
         with self.busy:
             if not self.active:

@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from itertools import product
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -31,20 +32,18 @@ class ImageQueue:
                 size -= len(images.popleft()[1].data)
             self._changed.notify()
 
-    def wake(self) -> None:
-        """Something that an image may be waiting for has arrived."""
-        with self._changed:
-            self._changed.notify()
-
     def clear(self) -> None:
         with self._changed:
             self._images.clear()
 
-    def take(self, complete: Callable[[Any, float], T | None]) -> T | None:
-        """The first result of `complete(image, waited_s)` from the newest image back, or None after a short wait."""
+    def take(self, *completers: Callable[[Any, float], T | None]) -> T | None:
+        """The first result of `complete(image, waited_s)` from the newest image back, or None after a short wait.
+
+        Each of `completers` is tried on every image before the next one is.
+        """
         with self._changed:
             now = time.monotonic()
-            for index in reversed(range(len(self._images))):
+            for complete, index in product(completers, reversed(range(len(self._images)))):
                 arrived_s, image = self._images[index]
                 if (result := complete(image, now - arrived_s)) is not None:
                     for _ in range(index + 1):

@@ -13,12 +13,11 @@ from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.transforms import TransformBuffer, TransformError
 from tp2m_ros.io.messages import NANOSECONDS, stamp_ns
+from tp2m_ros.io.pairing import TF_TOLERANCE_S, frame_of, is_rectified, nearest_by_stamp, why_unregistered
 from tp2m_ros.io.shot import DEFAULT_FRAME_ID
 
 DEPTHS_KEPT = 30
 DETECTIONS_KEPT = 64
-DETECTIONS_WAIT_S = 10.0
-TF_TOLERANCE_S = 0.05  # for a transform that does not come in time; odometry at 20 Hz is still good
 
 
 @dataclass(frozen=True)
@@ -40,9 +39,7 @@ class Inputs:
 
     def __init__(self, config: Callable[[], InputConfig], image_topic: str) -> None:
         self._config = config
-        self._rectified = config().rectified or image_topic.removesuffix("/compressed").rpartition("/")[2].startswith(
-            "image_rect"
-        )
+        self._rectified = config().rectified or is_rectified(image_topic)
         self.depth_expected = False
         self.transforms = TransformBuffer()
         self._depths: deque[Any] = deque(maxlen=DEPTHS_KEPT)
@@ -51,13 +48,14 @@ class Inputs:
         self.camera: Camera | None = None
         self.camera_problem: str | None = None
         """Why the latest CameraInfo cannot be used."""
-        self.last_joined_s = time.monotonic()
+        self.last_whole_s = time.monotonic()
+        """When an image last had its calibration and any detections that it needs."""
         if config().calibration_file:
             self.camera = Camera.from_yaml(Path(config().calibration_file).expanduser(), self._rectified)
 
     def add_camera_info(self, message: Any) -> None:
         """The latest serves, whatever its stamp. After a bad one there is none, since the camera has changed."""
-        self._camera_frame = message.header.frame_id
+        self._camera_frame = frame_of(message)
         try:
             self.camera, self.camera_problem = Camera.from_camera_info(message, self._rectified), None
         except InputError as error:
@@ -69,24 +67,27 @@ class Inputs:
     def add_detections(self, message: Any) -> None:
         self._detections.append(message)
 
+    def join_detected(self, image: Any, waited_s: float) -> Joined | None:
+        """As `join`, but only for an image whose detections have come."""
+        return None if self._detections_of(image) is None else self.join(image, waited_s)
+
     def join(self, image: Any, waited_s: float) -> Joined | None:
-        """None while the image should wait. It waits for good for a calibration and for detections."""
-        config, camera, stamp = self._config(), self.camera, stamp_ns(image.header.stamp)
-        detections = _nearest(self._detections, stamp, 0) if config.use_detections else None
-        if camera is None or (config.use_detections and detections is None):
+        """None while the image should wait. It waits for good for a calibration."""
+        config, camera, detections = self._config(), self.camera, self._detections_of(image)
+        awaits_detections = config.use_detections and detections is None
+        if camera is None or (awaits_detections and waited_s < config.detections_wait_s):
             return None
-        patient = waited_s < config.input_wait_s
-        frame_id = (image.header.frame_id or self._camera_frame).lstrip("/") or DEFAULT_FRAME_ID
+        patient, stamp = waited_s < config.input_wait_s, stamp_ns(image.header.stamp)
+        frame_id = frame_of(image) or self._camera_frame or DEFAULT_FRAME_ID
         problems = {}
 
-        depth = _nearest(self._depths, stamp, config.depth_tolerance_s) if self.depth_expected else None
+        depth = _latest_near(self._depths, stamp, config.depth_tolerance_s) if self.depth_expected else None
         if self.depth_expected and depth is None:
             if patient:
                 return None
             problems["depth"] = f"No depth is stamped within {config.depth_tolerance_s:g} s of the image."
-        elif depth is not None and depth.header.frame_id.lstrip("/") not in ("", frame_id):
-            problems["depth"] = f"Depth is in {depth.header.frame_id!r}, not registered to the image's {frame_id!r}."
-            depth = None
+        elif depth is not None and (problem := why_unregistered(depth, frame_id)):
+            depth, problems["depth"] = None, problem
 
         world_from_camera = None
         try:
@@ -100,12 +101,14 @@ class Inputs:
                 return None
             problems["tf"] = f"Missing TF from {config.fixed_frame!r} to the camera. {error}"
 
-        self.last_joined_s = time.monotonic()
+        if not awaits_detections:
+            self.last_whole_s = time.monotonic()
         return Joined(image, frame_id, camera, depth, detections, world_from_camera, problems)
 
+    def _detections_of(self, image: Any) -> Any | None:
+        return _latest_near(self._detections, stamp_ns(image.header.stamp), 0)
 
-def _nearest(messages: deque[Any], stamp: int, tolerance_s: float) -> Any | None:
-    """The message nearest in time, and of equals the last to arrive, since a bag that loops repeats its stamps."""
-    gaps = [(abs(stamp_ns(each.header.stamp) - stamp), each) for each in reversed(messages.copy())]
-    gap, nearest = min(gaps, key=lambda pair: pair[0], default=(0, None))
-    return nearest if gap <= tolerance_s * NANOSECONDS else None
+
+def _latest_near(messages: deque[Any], stamp: int, tolerance_s: float) -> Any | None:
+    """Of equally near messages the last to arrive, since a bag that loops repeats its stamps."""
+    return nearest_by_stamp(reversed(messages.copy()), stamp, tolerance_s)

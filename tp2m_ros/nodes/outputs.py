@@ -34,7 +34,6 @@ class Scene:
 class Outputs:
     def __init__(self, node: Node, frame_prefix: str) -> None:
         self._node = node
-        self._prefix = frame_prefix
         self._encoder = OutputEncoder(frame_prefix)
         self._publishers = {
             topic: node.create_publisher(message_class(typename), topic, LATCHED_QOS if topic == MESHES else QOS)
@@ -48,8 +47,8 @@ class Outputs:
     def is_read(self, topic: str) -> bool:
         return bool(self._publishers[topic].get_subscription_count())
 
-    def named(self, tracks: Sequence[Track]) -> messages.NamedObjects:
-        return {self._prefix + track.name: track.object for track in tracks}
+    def name_of(self, track: Track) -> str:
+        return self._encoder.frame_prefix + track.name
 
     def look_for_newcomers(self) -> None:
         """A mesh is sent only when it changes, so each new reader needs all of them again."""
@@ -68,7 +67,8 @@ class Outputs:
         for topic, data in self._encoder.encode(header, scene.tracks, topics, resend):
             self._publishers[topic].publish(data)
         if OVERLAY in topics:
-            overlay = draw_overlay(scene.frame.rgb, scene.frame.camera, self.named(scene.tracks))
+            objects = {self.name_of(track): track.object for track in scene.tracks}
+            overlay = draw_overlay(scene.frame.rgb, scene.frame.camera, objects)
             image = self._bridge.cv2_to_imgmsg(overlay, "rgb8")
             image.header = scene.header
             self._publishers[OVERLAY].publish(image)

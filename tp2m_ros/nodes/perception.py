@@ -1,5 +1,6 @@
 """`perception_node`: images in; tracked poses, wireframes and meshes out."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import asdict, replace
@@ -17,7 +18,7 @@ from tp2m_ros.errors import InputError
 from tp2m_ros.io import messages
 from tp2m_ros.io.images import depth_from_message, rgb_from_message
 from tp2m_ros.nodes.image_node import IMAGE_TYPES, ImageNode
-from tp2m_ros.nodes.inputs import DETECTIONS_WAIT_S, Inputs, Joined
+from tp2m_ros.nodes.inputs import Inputs, Joined
 from tp2m_ros.nodes.outputs import MESHES, OVERLAY, Outputs, Scene
 from tp2m_ros.nodes.process import run
 from tp2m_ros.nodes.scene_saver import SceneSaver
@@ -32,6 +33,7 @@ TF_QOS = {
     "/tf_static": QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL),
 }
 PAUSE_S = 1.0  # without a frame, after which meshes are finished from the last one
+DETECTIONS_HOLD_S = 10.0  # an image is kept this long for its detections, unless a newer one is processed
 LABELS_NAMED = 8
 
 
@@ -81,7 +83,7 @@ class PerceptionNode(ImageNode):
                 self.create_subscription(TFMessage, topic, partial(self._on_tf, topic == "/tf_static"), qos)
                 for topic, qos in TF_QOS.items()
             ]
-        self.inputs.last_joined_s = time.monotonic()
+        self.inputs.last_whole_s = time.monotonic()
 
     def disconnect(self) -> None:
         super().disconnect()
@@ -94,17 +96,19 @@ class PerceptionNode(ImageNode):
 
     def hold_s(self) -> float:
         config = self.settings[InputConfig]
-        return DETECTIONS_WAIT_S if config.use_detections else config.input_wait_s
+        return DETECTIONS_HOLD_S if config.use_detections else config.input_wait_s
 
-    def complete(self, image: Any, waited_s: float) -> Joined | None:
-        return self.inputs.join(image, waited_s)
+    def next_item(self) -> Joined | None:
+        # A node that is slower than its camera would otherwise drop nearly every image that has detections.
+        return self.images.take(self.inputs.join_detected, self.inputs.join)
 
     def process(self, item: Joined) -> None:
         for subject, problem in item.problems.items():
             self.health.event(subject, problem)
         frame = Frame(rgb_from_message(item.image), item.camera, self._depth(item), item.world_from_camera)
         header = Header(stamp=item.image.header.stamp, frame_id=item.frame_id)
-        self.outputs.publish(self._track(header, frame, self._detections(item), detect=True))
+        detect = not self.settings[InputConfig].use_detections
+        self.outputs.publish(self._track(header, frame, self._detections(item), detect))
 
     def idle(self) -> None:
         scene = self._scene
@@ -128,15 +132,20 @@ class PerceptionNode(ImageNode):
         self._saver.offer(self._scene)
 
     def status_values(self) -> dict[str, str]:
-        scene = self._scene
-        objects = self.outputs.named(scene.tracks) if scene else {}
-        return {**super().status_values(), **{f"{name} scale source": it.scale_source for name, it in objects.items()}}
+        scene, values = self._scene, super().status_values()
+        for track in scene.tracks if scene else ():
+            name = self.outputs.name_of(track)
+            values[f"{name} scale source"] = track.object.scale_source
+            if track.front_yaw:
+                values[f"{name} front yaw"] = f"{math.degrees(track.front_yaw):.0f}"
+        return values
 
     def _track(self, header: Header, frame: Frame, detections: list[Detection] | None, detect: bool) -> Scene:
         if self.pipeline.config != self.settings[PipelineConfig]:
             self.pipeline.config = self.settings[PipelineConfig]
         self.tracker.config = self.settings[TrackerConfig]
-        stamp_s = messages.stamp_ns(header.stamp) / messages.NANOSECONDS
+        # Some drivers stamp nothing. If time stood still for them, no track would ever end.
+        stamp_s = messages.stamp_ns(header.stamp) / messages.NANOSECONDS or time.monotonic()
         try:
             tracks = self.tracker.update(frame, stamp_s, detections, self._meshes_wanted(), detect)
         finally:
@@ -172,7 +181,7 @@ class PerceptionNode(ImageNode):
 
     def _why_starved(self) -> str | None:
         """Images come, but what they cannot do without does not."""
-        waited_s = time.monotonic() - self.inputs.last_joined_s
+        waited_s = time.monotonic() - self.inputs.last_whole_s
         if not self.images_arrive() or waited_s < self.settings[NodeConfig].silence_s:
             return None
         if self.inputs.camera is None and self.inputs.camera_problem is None:
