@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from shutil import disk_usage
 from typing import Literal
 
 from tp2m_ros.cli import options
@@ -35,10 +36,20 @@ LIBRARIES = {
     "trimesh": "trimesh",
     "yaml": "PyYAML",
 }
-ROS_MESSAGES = ("sensor_msgs", "vision_msgs", "visualization_msgs", "tf2_msgs", "diagnostic_msgs", "std_srvs")
+ROS_MODULES = (
+    "cv_bridge",
+    "diagnostic_msgs.msg",
+    "rosgraph_msgs.msg",
+    "sensor_msgs.msg",
+    "std_srvs.srv",
+    "tf2_msgs.msg",
+    "vision_msgs.msg",
+    "visualization_msgs.msg",
+)
 BACKEND_FIXES = {
     "tensorrt": "pip install tensorrt, or on a Jetson make the environment with --system-site-packages",
     "cuda": "Install a CUDA build of torch that matches the driver",
+    "openvino": "pip install openvino",
     "onnxruntime": "pip install onnxruntime",
     "torch": "pip install torch",
 }
@@ -117,15 +128,14 @@ def _ros() -> Finding:
     if reason := _why_not_importable("rclpy.node"):
         fix = f"source /opt/ros/{distribution}/setup.bash, and use the Python that ROS was built for"
         return Finding("note", "ROS 2", f"The nodes cannot run, though this command can: {reason}", fix)
-    if missing := [name for name in ROS_MESSAGES if _why_not_importable(f"{name}.msg" if "msgs" in name else name)]:
+    if _why_not_importable(*ROS_MODULES):
+        missing = [name.partition(".")[0] for name in ROS_MODULES if _why_not_importable(name)]
         packages = " ".join(f"ros-{distribution}-{name.replace('_', '-')}" for name in missing)
         return Finding("FAIL", "ROS 2", f"The nodes need {', '.join(missing)}.", f"sudo apt install {packages}")
-    return Finding("ok", "ROS 2", "rclpy and the message packages import")
+    return Finding("ok", "ROS 2", "rclpy, cv_bridge and the message packages import")
 
 
 def _cache() -> Finding:
-    from shutil import disk_usage
-
     from tp2m_ros.paths import cache_folder
 
     folder = cache_folder().absolute()
@@ -170,7 +180,7 @@ def _pretrained(subject: str, name: str) -> Finding:
 
 
 def _backends(wanted: str) -> Iterator[Finding]:
-    from tp2m_ros.engines.backends import BACKENDS, GPU_BACKENDS, why_unusable
+    from tp2m_ros.engines.backends import AUTO, BACKENDS, GPU_BACKENDS, why_unusable
     from tp2m_ros.engines.driver import driver_version
 
     try:
@@ -181,7 +191,7 @@ def _backends(wanted: str) -> Iterator[Finding]:
         fix = "With an NVIDIA GPU, install its driver, and start a container with --gpus all"
         yield Finding(level, "GPU", f"Only the CPU can be used: {error}.", fix)
         candidates = tuple(name for name in BACKENDS if name not in GPU_BACKENDS)
-    for name in candidates:
+    for name in dict.fromkeys(candidates if wanted in (AUTO, *GPU_BACKENDS) else (*candidates, wanted)):
         if reason := why_unusable(name):
             yield Finding("FAIL" if name == wanted else "note", name, reason, BACKEND_FIXES[name])
         else:
@@ -194,6 +204,6 @@ def _calibration(path: Path) -> Finding:
     try:
         camera = Camera.from_yaml(path)
     except Tp2mError as error:
-        return Finding("FAIL", "calibration", str(error))
+        return Finding("FAIL", "calibration", str(error), "Correct the file, or calibrate with camera_calibration")
     lens = camera.lens.description[0] if camera.distorted else "no distortion"
     return Finding("ok", "calibration", f"{camera.width} x {camera.height}, focal length {camera.fx:.1f} px, {lens}")
