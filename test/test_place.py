@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 from simulated_world import BLANK, CAMERA, SimulatedStages, depth_image, looking_at, orbit, thing, true_match
 
 from tp2m_ros.categories import shipped_categories
+from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.rotations import angle_between, rigid
 from tp2m_ros.perception.objects import Frame
 from tp2m_ros.perception.place import place
@@ -80,9 +81,16 @@ def test_depth_of_what_stands_in_front_is_not_read():
 
 def test_missing_or_senseless_depth_leaves_the_prior():
     noise = np.exp(np.random.default_rng(0).uniform(-1, 3, (480, 640)))
+    millimetres = 1000 * depth_image([LARGE_CHAIR], EYE)
     black_object = np.where(depth_image([LARGE_CHAIR], EYE) < 8, 0, 8.0)
-    for depth in (np.zeros((480, 640)), np.full((4, 4), np.nan), noise, black_object):
+    for depth in (np.zeros((480, 640)), np.full((4, 4), np.nan), noise, black_object, millimetres):
         assert placed(LARGE_CHAIR, depth).scale_source == "prior"
+
+
+@pytest.mark.parametrize("depth", [np.ones((48, 64), np.uint16), np.ones((48, 64, 1)), np.ones((0, 0))])
+def test_depth_that_is_not_a_map_of_metres_is_refused(depth):
+    with pytest.raises(InputError, match="in metres"):
+        placed(LARGE_CHAIR, depth)
 
 
 @pytest.mark.parametrize("scale", [0.7, 1.4])

@@ -342,6 +342,16 @@ def test_a_track_from_a_single_box_ends_when_its_matches_do():
     assert not any(rig.run(2)[29:])
 
 
+def test_a_track_from_a_single_box_is_not_kept_by_unsure_matches_that_have_no_outline():
+    rig = Rig(cabinet := thing("cabinet", 0, 0))
+    rig.step(detections=[Detection("cabinet", true_box(cabinet, EYE))])
+    rig.misjudge(0, score=0.2)
+    assert all(rig.run(2))
+    match = rig.stages._match(cabinet)
+    rig.stages._match = lambda _: replace(match, silhouette=replace(match.silhouette, visible=np.zeros((24, 24))))
+    assert not any(rig.run(2)[29:])
+
+
 def test_the_detector_runs_every_few_frames_and_tracks_fill_in():
     rig = Rig(CHAIR, config=TrackerConfig(detect_every=6))
     assert all(rig.step(orbit(angle))[0].seen for angle in np.linspace(0, 0.5, 60))

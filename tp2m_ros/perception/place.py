@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.categories import Category
+from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.crop import cell_centres
 from tp2m_ros.geometry.rotations import rigid, transformed
 from tp2m_ros.perception.objects import Frame, Match, PerceivedObject, ScaleSource, Silhouette
@@ -25,6 +26,7 @@ _MIN_AGREEING_SHARE = 0.4
 _SURFACE_SLACK = 0.15  # diagonals by which a predicted surface point may be off along the ray
 _SURFACE_SPREAD = 0.03  # diagonals by which all of them may be off together
 _DEPTH_SPREAD = 0.015
+_MAX_OVERSIZE = 30  # times the usual size. A toy may be far smaller, but this is depth in millimetres
 
 _BASE_HEIGHT = 0.15  # share of the object's height that counts as its base
 _SOLID_BASE_CELLS = 30
@@ -52,7 +54,7 @@ class _Scale:
 def place(match: Match, category: Category, frame: Frame, ground_z: float | None) -> PerceivedObject:
     """The match in metres: from depth, else from the ground at `ground_z` in the world, else from the size prior."""
     prior = _from_prior(match, category)
-    scale = _from_depth(match, frame)
+    scale = _from_depth(match, frame, prior)
     placed = match
     if frame.world_from_camera is not None:
         up, camera_z = frame.world_from_camera[2, :3], frame.world_from_camera[2, 3]
@@ -89,10 +91,12 @@ def _from_prior(match: Match, category: Category) -> _Scale:
     return _Scale("prior", math.exp(np.average(suggested, weights=weights)), float(weights.max() ** -0.5))
 
 
-def _from_depth(match: Match, frame: Frame) -> _Scale | None:
+def _from_depth(match: Match, frame: Frame, prior: _Scale) -> _Scale | None:
     """Depth sees the surface, not the centre, so it is compared with the surface point predicted for each pixel."""
     if frame.depth is None:
         return None
+    if frame.depth.ndim != 2 or frame.depth.dtype.kind != "f" or not frame.depth.size:
+        raise InputError(f"Depth must be (h, w) floats, in metres, not {frame.depth.shape} {frame.depth.dtype}.")
     silhouette = match.silhouette
     cells = silhouette.visible > _SURE
     pixels, inside = _pixels(silhouette, cells, frame)
@@ -106,11 +110,12 @@ def _from_depth(match: Match, frame: Frame) -> _Scale | None:
 
     distance = float(np.median(predicted[known]))
     agreeing = _densest(np.log(measured[known] / predicted[known]), 2 * (_SURFACE_SLACK / distance + _DEPTH_SPREAD))
-    if len(agreeing) < _MIN_AGREEING_SHARE * known.sum():
+    diagonal_m = math.exp(np.median(agreeing))
+    if len(agreeing) < _MIN_AGREEING_SHARE * known.sum() or diagonal_m > _MAX_OVERSIZE * prior.diagonal_m:
         return None
     spread = math.hypot(_DEPTH_SPREAD, _SURFACE_SPREAD / distance)
     position = match.camera_from_object[:3, 3]
-    return _Scale("depth", math.exp(np.median(agreeing)), spread, -position / (position @ position))
+    return _Scale("depth", diagonal_m, spread, -position / (position @ position))
 
 
 def _densest(values: Array, width: float) -> Array:

@@ -26,7 +26,7 @@ MAX_TRACKS = 256
 
 _COVERED_OVERLAP = 0.3  # a detection that overlaps a track's box this much stands in for it
 _DUPLICATE_OVERLAP = 0.7
-_FITTING_OVERLAP = 0.8
+_FITTING_OVERLAP, _FILLING_OVERLAP = 0.8, 0.5  # of a view's outline and the box that it was given
 _RIGID_SLACK = 1e-3
 _MIN_VIEW_SCORE = 0.1  # a view too unsure of the front to be reported alone still shows where the object is
 _STAMP_JITTER_S = 0.1  # a stamp may be this much before the last without the clock having gone back
@@ -155,6 +155,9 @@ class Tracker:
         # The networks lean on their box, so a track that is off would hear its own error back. Look again.
         better_boxes = {life: box for life, view in followed.items() if (box := _better_box(view, frame))}
         followed |= self._locate(frame, [], better_boxes)[1]
+        # Bare floor can score as much as an object's blank side, but it has no outline.
+        min_score = self.pipeline.config.min_score
+        followed = {life: view for life, view in followed.items() if view.score >= min_score or _fills_box(view, frame)}
 
         confirmed, newcomers = self._pair(detected)
         views = _with_followed(confirmed, followed)
@@ -163,7 +166,7 @@ class Tracker:
                 life.note_detection(self._stamp_s, by_own_detector)
             elif detections is not None:
                 life.note_miss(by_own_detector)
-            life.take_in(views.get(life), self._stamp_s, self.pipeline.config.min_score, self.config.lost_after_s)
+            life.take_in(views.get(life), self._stamp_s, min_score, self.config.lost_after_s)
         for life, view in confirmed.items():
             life.note_box(view.detection.box_xyxy, frame.camera)
         for view in sorted(newcomers, key=lambda view: -view.score * view.detection.score):
@@ -268,6 +271,11 @@ def _better_box(view: PerceivedObject, frame: Frame) -> Detection | None:
     if box is None or overlap(box, view.detection.box_xyxy).item() >= _FITTING_OVERLAP:
         return None
     return replace(view.detection, box_xyxy=box)
+
+
+def _fills_box(view: PerceivedObject, frame: Frame) -> bool:
+    box = outline_box(frame.camera, view.match.silhouette)
+    return box is not None and overlap(box, view.detection.box_xyxy).item() >= _FILLING_OVERLAP
 
 
 def _is_vague(estimate: Estimate) -> bool:

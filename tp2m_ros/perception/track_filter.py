@@ -17,7 +17,7 @@ import numpy as np
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.rotations import rigid
 from tp2m_ros.perception.objects import PerceivedObject, ScaleSource
-from tp2m_ros.perception.track_noise import Standing, position_in_diagonals, range_variance, swing, view_covariance
+from tp2m_ros.perception.track_noise import Standing, measured_variance, position_in_diagonals, swing, view_covariance
 from tp2m_ros.perception.track_scale import Scale, ScaleHistory
 
 # The state's layout. TURN is a small rotation that is folded into the rotation matrix after each step.
@@ -241,7 +241,7 @@ class PoseFilter:
     def _measure_range(self, view: PerceivedObject) -> None:
         """Depth and the ground measure the distance in metres, which ties the diagonal to the position."""
         position_m = view.camera_from_object[:3, 3]
-        variance = self._range_variance = range_variance(view)
+        variance = self._range_variance = measured_variance(view)
         observation = np.zeros((1, _SIZE))
         observation[0, _POSITION] = self.position / (self.position @ self.position)
         observation[0, _INVERSE_DIAGONAL] = -self.diagonal_m
@@ -257,7 +257,7 @@ class PoseFilter:
     def _restart_scale(self, view: PerceivedObject) -> None:
         self._scales = ScaleHistory(view)
         self._state[_RANGE_BIAS] = 0
-        self._reset_doubt(slice(_RANGE_BIAS, _RANGE_BIAS + 1), np.array(_REPEATED_SHARE * range_variance(view)))
+        self._reset_doubt(slice(_RANGE_BIAS, _RANGE_BIAS + 1), np.array(_REPEATED_SHARE * measured_variance(view)))
         self._set_scale(self._scales.first)
 
     def _set_scale(self, scale: Scale) -> None:

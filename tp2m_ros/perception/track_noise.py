@@ -15,6 +15,7 @@ _SCORED_ANGLE = math.radians(30)  # a score is the chance of being this close
 _SCORE_LIMITS = (0.1, 0.999)
 # A view that is unsure of its yaw is unsure of the outline too. These are for each radian of the yaw's spread.
 _LATERAL_PER_YAW, _RELATIVE_RANGE_PER_YAW = 0.1, 0.2
+_CENTRE_SPREAD = 0.1
 _LEAST_TURN = math.radians(2)
 _TINY = 1e-9 * np.eye(3)
 
@@ -54,6 +55,11 @@ def range_variance(posed: PerceivedObject | Match) -> float:
     """Of the logarithm of the distance."""
     position = posed.camera_from_object[:3, 3]
     return max(position @ posed.covariance[:3, :3] @ position / (position @ position) ** 2, LEAST_SCALE_SPREAD**2)
+
+
+def measured_variance(view: PerceivedObject) -> float:
+    """The same for a distance from depth or the ground. They find the near side, and the centre is partly a guess."""
+    return range_variance(view) + float(_CENTRE_SPREAD / np.linalg.norm(position_in_diagonals(view))) ** 2
 
 
 def swing(start: Array, end: Array) -> Array:
