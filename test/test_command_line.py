@@ -29,7 +29,6 @@ from scipy.spatial.transform import Rotation
 from simulated_world import CAMERA
 
 from tp2m_ros.cli import doctor, options
-from tp2m_ros.cli.demo import CALIBRATION
 from tp2m_ros.cli.main import main, parse
 from tp2m_ros.config import PipelineConfig
 from tp2m_ros.io.images import read_photo, write_photo
@@ -37,6 +36,7 @@ from tp2m_ros.io.mesh_files import GLTF_FROM_OPTICAL, file_stem
 from tp2m_ros.io.results import read_results
 from tp2m_ros.io.sources import open_source
 from tp2m_ros.networks.detector_model import CANVASES
+from tp2m_ros.paths import DEMO_CALIBRATION
 
 FOCAL = "--focal-px 400"
 
@@ -109,6 +109,12 @@ def test_the_scene_holds_the_object_where_the_camera_sees_it(tp2m):
     np.testing.assert_allclose(trimesh.load("out/a/chair_0.glb").extents, chair.size[[0, 2, 1]], rtol=1e-5)
 
 
+def test_a_window_that_cannot_open_costs_no_result(tp2m, monkeypatch):
+    monkeypatch.setitem(sys.modules, "open3d", None)
+    assert "--show needs open3d" in tp2m(f"infer a.png {FOCAL} --show", status=1)
+    assert [row["id"] for row in read_results(Path("out"))] == ["chair_0"]
+
+
 def test_a_field_of_view_gives_the_focal_length(tp2m, pipeline):
     tp2m("infer a.png --fov-deg 90 --no-meshes")
     assert pipeline.frames[0].camera.fx == pytest.approx(320)
@@ -147,13 +153,13 @@ def test_a_bad_photo_does_not_stop_a_folder_and_namesakes_do_not_clash(tp2m):
     [
         ("infer a.png", 1, "needs the camera's calibration. Give --camera FILE, or else --focal-px"),
         (
-            f"infer a.png --camera {CALIBRATION}",
+            f"infer a.png --camera {DEMO_CALIBRATION}",
             1,
             "a.png: The image is 640 x 480 but the calibration is for 741 x 500",
         ),
         ("infer a.png --camera absent.yaml", 1, "absent.yaml: Cannot read"),
         (f"infer absent.png {FOCAL}", 1, "absent.png: No such file"),
-        (f"infer {CALIBRATION} {FOCAL}", 1, "not a JPEG"),
+        (f"infer {DEMO_CALIBRATION} {FOCAL}", 1, "not a JPEG"),
         (f"infer a.png {FOCAL} --out a.png", 1, "a.png"),
         (f"infer a.png a.png {FOCAL} --box 1,1,9,9", 1, "for one photo"),
         (f"infer a.png {FOCAL} --box 9,9,1,1", 2, "left, top, right and bottom"),

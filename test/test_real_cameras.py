@@ -5,19 +5,19 @@ import numpy as np
 import pytest
 from camera_messages import COLOUR_ENCODINGS, camera_info, compressed_message, image_message
 
-from tp2m_ros.cli.demo import CALIBRATION, PHOTO
 from tp2m_ros.cli.main import main
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.crop import OUTSIDE_GREY, box_landmarks
 from tp2m_ros.geometry.rotations import angle_between
 from tp2m_ros.io.images import read_photo, rgb_from_message
 from tp2m_ros.io.results import read_results
+from tp2m_ros.paths import DEMO_CALIBRATION, DEMO_PHOTO
 from tp2m_ros.perception.objects import Detection
 from tp2m_ros.perception.pipeline import Pipeline
 
 MAX_ANGLE_DEG, MAX_SHIFT = 3.0, 0.03
 # YUV needs an even width.
-RGB, CAMERA = read_photo(PHOTO)[:, :740], Camera.from_yaml(CALIBRATION).cropped(0, 0, 740, 500)
+RGB, CAMERA = read_photo(DEMO_PHOTO)[:, :740], Camera.from_yaml(DEMO_CALIBRATION).cropped(0, 0, 740, 500)
 MOTORBIKE_BOX = (90, 75, 688, 452)  # without its mirrors
 # A shorter focal length, and far more distortion than real lenses have at this narrow view, so that a fault shows.
 WIDE = [[800, 0, 330], [0, 810, 245], [0, 0, 1]]
@@ -114,7 +114,7 @@ def test_the_demo_finds_the_motorbike_and_a_replay_repeats_itself(tmp_path):
     np.testing.assert_allclose(CAMERA.project(motorbike["position"]), box_landmarks(MOTORBIKE_BOX)[0], atol=70)
     assert (tmp_path / "demo" / motorbike["mesh"]).is_file()
 
-    replay = ["replay", str(PHOTO), "--camera", str(CALIBRATION), "--no-meshes", "--no-video", "--settle-s", "0"]
+    replay = ["replay", str(DEMO_PHOTO), f"--camera={DEMO_CALIBRATION}", "--no-meshes", "--no-video", "--settle-s=0"]
     for run in ("first", "second"):
         assert main([*replay, "--out", str(tmp_path / run)]) == 0
     first, second = ((tmp_path / run / "objects.jsonl").read_text() for run in ("first", "second"))

@@ -16,9 +16,9 @@ from tp2m_ros.io.images import write_photo
 from tp2m_ros.io.mesh_files import file_stem, write_mesh, write_scene
 from tp2m_ros.io.overlay import draw_overlay
 from tp2m_ros.io.results import RESULTS_FILE, named, write_results
-from tp2m_ros.io.sources import Source
+from tp2m_ros.io.shot import Source
 from tp2m_ros.io.viewer import show
-from tp2m_ros.perception.objects import Detection, PerceivedObject
+from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
 
 OVERLAY_FILE, SCENE_FILE = "overlay.jpg", "scene.glb"
 
@@ -31,7 +31,7 @@ def run_photos(photos: Source, detections: Sequence[Detection] | None, args: arg
     # Made on first use, so that a bad photo is refused before any model is loaded.
     pipeline = cache(lambda: options.pipeline_from(args))
     taken = {RESULTS_FILE}
-    failures = 0
+    failures, to_show = 0, []
     with write_results(args.out) as results:
         for shot in photos:
             try:
@@ -45,24 +45,36 @@ def run_photos(photos: Source, detections: Sequence[Detection] | None, args: arg
             objects = named(pipeline()(frame.rgb, frame.camera, detections=detections, meshes=args.meshes))
             if len(objects) < len(detections or ()):
                 _log.warning(options.BOX_WITHOUT_POSE)
-            folder = _free_name(file_stem(Path(shot.name).stem), taken)
-            write_photo(args.out / folder / OVERLAY_FILE, draw_overlay(frame.rgb, frame.camera, objects))
-            write_scene(args.out / folder / SCENE_FILE, frame, objects)
+            folder = args.out / _free_name(file_stem(Path(shot.name).stem), taken)
+            mesh_files = _write_files(folder, frame, objects, args.mesh_format)
             for name, each in objects.items():
-                mesh_file = None
-                if each.mesh is not None:
-                    mesh_file = f"{folder}/{file_stem(name)}.{args.mesh_format}"
-                    write_mesh(args.out / mesh_file, each.mesh)
-                results.add(shot, name, each, mesh_file)
-            print(f"{shot.name} -> {args.out / folder / OVERLAY_FILE}\n{_table(objects)}", flush=True)
+                results.add(shot, name, each, mesh_files.get(name))
+            print(f"{shot.name} -> {folder / OVERLAY_FILE}\n{_table(objects)}", flush=True)
             if args.show and objects:
-                show(shot.name, objects)
+                to_show.append((shot.name, objects))
         if failures == len(photos):
             raise InputError(f"None of the {failures} photos could be used.")
     print(f"Results: {args.out / RESULTS_FILE}")
     if failures:
         _log.error("%d of %d photos could not be used.", failures, len(photos))
+    # Only now, so that a window that cannot open costs no result.
+    for title, objects in to_show:
+        show(title, objects)
     return 1 if failures else 0
+
+
+def _write_files(
+    folder: Path, frame: Frame, objects: Mapping[str, PerceivedObject], mesh_format: str
+) -> dict[str, str]:
+    """One photo's overlay, scene and meshes. Returns each mesh's path from the folder above."""
+    write_photo(folder / OVERLAY_FILE, draw_overlay(frame.rgb, frame.camera, objects))
+    write_scene(folder / SCENE_FILE, frame, objects)
+    mesh_files = {}
+    for name, each in objects.items():
+        if each.mesh is not None:
+            mesh_files[name] = f"{folder.name}/{file_stem(name)}.{mesh_format}"
+            write_mesh(folder.parent / mesh_files[name], each.mesh)
+    return mesh_files
 
 
 def _free_name(stem: str, taken: set[str]) -> str:
