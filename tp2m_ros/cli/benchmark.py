@@ -43,11 +43,12 @@ def run(args: argparse.Namespace) -> int:
     if args.out:
         args.out.mkdir(parents=True, exist_ok=True)  # A bad folder is refused before the minutes are spent.
     config = options.settings_from(args, PipelineConfig).changed({"min_score": 0})
-    figures, status = [], 0
+    figures: list[Figure] = []
+    status = 0
     for subject, measure in _measurements(config, args):
         try:
             figures.extend(measure())
-        except Tp2mError as error:
+        except (Tp2mError, OSError) as error:
             _log.error("%s was not timed: %s", subject, error)
             status = 1
     if not figures:

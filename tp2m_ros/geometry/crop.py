@@ -105,4 +105,4 @@ def _shrunk_around(rgb: Array, pixels: Array, block: int) -> tuple[Array, Array]
     if not (columns and rows):
         return rgb, pixels
     window = stretched(rgb[top : top + rows * block, left : left + columns * block], (columns, rows))
-    return window, (pixels - np.array([left - 0.5, top - 0.5], np.float32)) / block - 0.5
+    return window, np.asarray((pixels - np.array([left - 0.5, top - 0.5], np.float32)) / block - 0.5)
