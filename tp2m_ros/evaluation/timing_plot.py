@@ -23,16 +23,14 @@ def plot_timings(figures: Sequence[Figure], title: str, path: Path) -> None:
     rows = 2 if series else 1
     picture = Picture(figsize=(_PANEL_INCHES[0], rows * _PANEL_INCHES[1]), layout="constrained")
     picture.suptitle(title)
-    grid = picture.add_gridspec(rows, max(len(series), 1))
-    _plot_stages(picture.add_subplot(grid[0, :]), figures)
-    first = None
-    for column, ((interface, task), found) in enumerate(series.items()):
-        axes = picture.add_subplot(grid[1, column], sharey=first)
-        _plot_sweep(axes, found, f"{interface}\n{task.lower()}")
-        if first is None:
-            first = axes
-            axes.set_ylabel("Median and p99, ms")
-            axes.legend()
+    panels = picture.subfigures(rows, squeeze=False)[:, 0]
+    _plot_stages(panels[0].subplots(), figures)
+    if series:
+        row = panels[1].subplots(1, len(series), sharey=True, squeeze=False)[0]
+        for axes, ((interface, task), found) in zip(row, series.items(), strict=True):
+            _plot_sweep(axes, found, f"{interface}\n{task.lower()}")
+        row[0].set_ylabel("Median and p99, ms")
+        row[0].legend()
     picture.savefig(path, dpi=100)
 
 
@@ -57,10 +55,10 @@ def _plot_stages(axes: Any, figures: Sequence[Figure]) -> None:
 
 
 def _plot_sweep(axes: Any, series: Sequence[Figure], title: str) -> None:
-    for resolution in RESOLUTIONS:
+    for resolution, marker in zip(RESOLUTIONS, "ox+", strict=True):
         line = [it for it in series if it.resolution == resolution]
         counts, medians = [it.found for it in line], [it.whole.median_ms for it in line]
-        axes.loglog(counts, medians, marker="o", markersize=3, label=resolution)
+        axes.loglog(counts, medians, marker=marker, linewidth=1, label=resolution)
         axes.fill_between(counts, medians, [it.whole.p99_ms for it in line], alpha=0.2)
     axes.set_xticks(OBJECT_COUNTS)
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
