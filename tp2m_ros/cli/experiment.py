@@ -70,6 +70,22 @@ EXPERIMENTS: dict[str, tuple[str, str, tuple[_Input, ...]]] = {
         "training.ablations.ablations",
         (_ASSETS, _count("samples", 1200, "Training samples for each preset.")),
     ),
+    "sequence": (
+        "Tracking through a rendered room.",
+        "evaluation.tracking.sequence_report",
+        (_count("frames", 1000, "Frames in one circuit."),),
+    ),
+    "circuit": (
+        "Tracking round the TUM RGB-D benchmark's cabinet.",
+        "evaluation.tracking.circuit_report",
+        (_path("folder", "Its frames and sequence.json."),),
+    ),
+    "depth": (
+        "The demo motorbike's mesh against measured depth.",
+        "evaluation.scale.depth_report",
+        (_path("file", "The demo photo's depth: a 16-bit PNG of millimetres."),),
+    ),
+    "ground": ("Scale from the ground plane, on renders.", "evaluation.scale.ground_report", ()),
 }
 
 

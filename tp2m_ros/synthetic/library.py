@@ -6,6 +6,7 @@ from multiprocessing import get_context
 
 from tqdm import tqdm
 
+from tp2m_ros.categories import shipped_categories
 from tp2m_ros.synthetic.generators import generate
 from tp2m_ros.synthetic.habitats import CLUTTER, habitat
 from tp2m_ros.synthetic.shape import Shape
@@ -15,8 +16,11 @@ HELD_OUT_SEED = 10**9
 
 
 def generated_shapes(categories: Sequence[str], count: int, first_seed: int = 0) -> list[Shape]:
-    """About `count` shapes of these categories and of clutter, in proportion to their share of the renders."""
-    shares = {name: habitat(name).share for name in (*categories, CLUTTER)}
+    """About `count` shapes of these categories and of clutter, in proportion to their share of the renders.
+
+    A category that a user added has no generator, and gets none.
+    """
+    shares = {name: habitat(name).share for name in (*categories, CLUTTER) if name in (*shipped_categories(), CLUTTER)}
     orders = [
         (name, first_seed + index)
         for name, share in shares.items()

@@ -16,7 +16,6 @@ from tp2m_ros.synthetic.shape import Symmetry
 
 SUBJECT, LOAD, PARTNER, PARTNER_LOAD, TWIN = range(5)
 OCCLUDERS = slice(5, 7)
-BACKGROUND = slice(7, 12)
 SLOTS = 12
 WALLS = 2
 _STRETCH = 0.11

@@ -1,5 +1,6 @@
 """T-Pixel2Mesh's ablation table at one equal budget: the same frozen backbone, samples, losses and schedule."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import cycle
 
@@ -12,6 +13,7 @@ from tp2m_ros.evaluation.meshes import MeshBench, Trial, sample_mesh
 from tp2m_ros.evaluation.staged import PLAIN
 from tp2m_ros.geometry.ellipsoid import topology
 from tp2m_ros.networks.mesh import MeshNetwork
+from tp2m_ros.networks.model import Model
 from tp2m_ros.networks.precision import mixed_precision
 from tp2m_ros.perception.pipeline import Pipeline
 from tp2m_ros.perception.reconstruct import network_inputs, search_paddings
@@ -25,7 +27,8 @@ from tp2m_ros.training.mesh_loss import MeshWeights
 from tp2m_ros.training.presets import MESH_PRESETS, Schedule, mesh_preset
 from tp2m_ros.training.sources import RenderedSource, Source
 
-_BATCH, _REUSE, _VIEWS = 8, 4, 2
+_BATCH, _REUSE, _VIEWS = 8, 4, 3
+_SCHEDULE = Schedule(learning_rate=3e-3)
 # One sample of each batch goes through the two finest stages.
 _SHARES = (1, 1, 1 / _BATCH, 1 / _BATCH)
 
@@ -50,29 +53,31 @@ class _Question:
 
 def ablations(pipeline: Pipeline, assets: Assets, samples: int) -> Finding:
     """Each row starts afresh, and is scored at one padding from the poses that `pipeline` estimates."""
-    bench, names = MeshBench(pipeline, assets.held_out, assets.training, assets.textures), list(pipeline.categories)
-    device, renders = bench.bank.device, min(samples // _REUSE, KEPT_RENDERS)
+    bench = MeshBench(pipeline, assets.held_out, assets.training, assets.textures)
+    networks = list(_trained(replace(pipeline.model, added=0), assets, samples, bench.bank.device))
+    questions = [_question(pipeline, networks[0], trial) for trial in bench.trials(PLAIN, _VIEWS)]
+    levels = [preset.spec.stages[-1].level for preset in MESH_PRESETS.values()]
+    chamfers, f_scores = zip(*(_score(*row, questions) for row in zip(networks, levels, strict=True)), strict=True)
+    notes = {"F-score": [f"{each:.2f}" for each in f_scores]}
+    return Finding("Preset", list(MESH_PRESETS), "Chamfer-L1", {f"After {samples:,} samples": chamfers}, notes, 2)
+
+
+def _trained(model: Model, assets: Assets, samples: int, device: torch.device) -> Iterator[MeshNetwork]:
+    names, renders = [category.name for category in model.categories], min(samples // _REUSE, KEPT_RENDERS)
     bank = ShapeBank([*generated_shapes(names, renders), *assets.training], names, device)
     source = RenderedSource(Renderer(bank, assets.textures, seed=0))
     exercises: list[Exercise] = []
-    questions: list[_Question] = []
-    results = []
-    for name in tqdm(MESH_PRESETS, "Ablations"):
+    for name in tqdm(MESH_PRESETS, "Training each preset"):
         torch.manual_seed(0)
-        spec = mesh_preset(name, "dinov2").spec
-        network = replace(pipeline.model, mesh_spec=spec, added=0).mesh_network(afresh=True).to(device)
+        network = replace(model, mesh_spec=mesh_preset(name, "dinov2").spec).mesh_network(afresh=True).to(device)
         if not exercises:
             plain = MeshLesson(network, source, len(names), MeshWeights())
             exercises = [plain.exercise(_BATCH) for _ in range(max(1, renders // _BATCH))]
-            questions = [_question(pipeline, network, trial) for trial in bench.trials(PLAIN, _VIEWS)]
-        course = Course(name, _Repeated(network, source, len(names), exercises), Schedule(), 0, _BATCH, 1, samples)
+        course = Course(name, _Repeated(network, source, len(names), exercises), _SCHEDULE, 0, _BATCH, 1, samples)
         rng = np.random.default_rng(0)
         while course.progress < 1:
             course.step(rng)
-        results.append((*_score(network.eval(), spec.stages[-1].level, questions), course.spent_s))
-    chamfers, f_scores, seconds = zip(*results, strict=True)
-    notes = {"F-score": [f"{each:.2f}" for each in f_scores], "Training, s": [f"{each:.0f}" for each in seconds]}
-    return Finding("Preset", list(MESH_PRESETS), "Chamfer-L1", {f"After {samples:,} samples": chamfers}, notes, 2)
+        yield network.eval()
 
 
 def _question(pipeline: Pipeline, network: MeshNetwork, trial: Trial) -> _Question:

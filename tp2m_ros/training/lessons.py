@@ -137,7 +137,9 @@ class MeshLesson:
         category = one_hot(truth.category, self._categories).float()
         # Only the first few samples reach the fine stages, so each use starts at another one.
         shift = int(rng.integers(count))
-        everything = (truth.images, *_misjudged(truth, rng), category, truth.whole, *exercise.surface, *exercise.maps)
+        projection, extents = _misjudged(truth, rng)
+        surface = _stretched(exercise.surface[0], exercise.surface[1], extents / truth.extents)
+        everything = (truth.images, projection, extents, category, truth.whole, *surface, *exercise.maps)
         images, projection, extents, category, whole, points, normals, *maps = (t.roll(shift, 0) for t in everything)
         fine_counts = [round(count * self._shares[level]) for level in self._levels if level]
         with mixed_precision(images.device):
@@ -157,6 +159,11 @@ class MeshLesson:
         return losses
 
 
+def _stretched(points: Tensor, normals: Tensor, by: Tensor) -> tuple[Tensor, Tensor]:
+    """The mesh is to fill the box that it is given. Hedging against a wrong box would blur every corner."""
+    return points * by[:, None], nn.functional.normalize(normals / by[:, None], dim=2)
+
+
 def _misjudged(truth: Renders, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
     """The (B, 3, 4) projection and (B, 3) extents, with errors like the matcher's."""
     view, count = truth.view, len(truth.images)
@@ -174,5 +181,5 @@ def _misjudged(truth: Renders, rng: np.random.Generator) -> tuple[Tensor, Tensor
     rows[:, :2] *= view.focal[:, None, None]
     rows[:, :2, :3] *= noise(0.03).exp()[..., None]
     rows[:, 2, :3] *= noise(0.2).exp()
-    extents = truth.extents * noise(0.13, 0.08, 0.08).exp()
+    extents = truth.extents * noise(0.11, 0.07, 0.07).exp()
     return rows, nn.functional.normalize(extents, dim=1)

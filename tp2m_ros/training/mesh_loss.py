@@ -15,6 +15,15 @@ from tp2m_ros.synthetic.surface import area_vectors, points_within
 TRUTH_POINTS = 4096
 _SAMPLES_BY_LEVEL = (1152, 2304, 4096, 4096)
 
+# Towards a box's corners, edges and sides; and steeply down and up, where wheels and feet lie short of the corners.
+_TIP_DIRECTIONS = [
+    *(direction for direction in product((-1.0, 0.0, 1.0), repeat=3) if any(direction)),
+    *product((-0.08, 0.08, -0.16, 0.16), (-0.3, 0.3), (-1.0,)),
+    *product((-0.15, 0.15), (-0.3, 0.3), (1.0,)),
+]
+# With one point for each, a spike would do for a foot.
+_POINTS_OF_A_TIP = 8
+
 
 @dataclass(frozen=True)
 class MeshWeights:
@@ -24,11 +33,11 @@ class MeshWeights:
     """Distance along the true normal. The gaps between samples do not blur it, so it flattens faces."""
     vertex: float = 0.15
     """Vertices' own distance to the surface. A spike has little area, so sampled points miss it."""
-    tips: float = 0.3
+    tips: float = 0.4
     """From the shape's outermost points to a vertex. Corners, feet and handlebars have little area too."""
     normal: float = 0.025
     edge: float = 0.03
-    laplacian: float = 0.04
+    laplacian: float = 0.03
     fold: float = 0.008
     """Neighbouring faces turned against each other. A right angle costs a quarter of a crease."""
 
@@ -65,7 +74,7 @@ class StageLoss(nn.Module):
         super().__init__()
         self.level, self.weights = level, weights
         self.neighbour_mean = NeighbourMean(level)
-        self.register_buffer("directions", torch.tensor([d for d in product((-1.0, 0.0, 1.0), repeat=3) if any(d)]))
+        self.register_buffer("directions", torch.tensor(_TIP_DIRECTIONS))
         for name in ("faces", "edges", "edge_faces"):
             self.register_buffer(name, torch.tensor(getattr(topology(level), name)))
 
@@ -74,7 +83,8 @@ class StageLoss(nn.Module):
         level, weights, count = self.level, self.weights, _SAMPLES_BY_LEVEL[self.level]
         if not vertices.is_cuda:
             count = count * 2 // 3
-        tips = 2 * _rows(points, (points @ self.directions.T).argmax(dim=1))[: len(vertices)]
+        outermost = (self.directions @ points[: len(vertices)].mT).topk(_POINTS_OF_A_TIP, dim=2).indices
+        tips = 2 * _rows(points[: len(vertices)], outermost.flatten(1))
         vertices, points, normals = 2 * vertices, 2 * points[: len(vertices), :count], normals[: len(vertices), :count]
         corners = take(vertices, self.faces)
         vectors = area_vectors(corners)
