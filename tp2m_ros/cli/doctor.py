@@ -150,6 +150,7 @@ def _cache() -> Finding:
 
 
 def _models(config: PipelineConfig) -> Iterator[Finding]:
+    from tp2m_ros.networks.architectures import HourglassSpec
     from tp2m_ros.networks.model import Model
     from tp2m_ros.paths import SHIPPED_MODEL
 
@@ -160,7 +161,9 @@ def _models(config: PipelineConfig) -> Iterator[Finding]:
         yield Finding("FAIL", "model", str(error), "Check --model" if config.model else "Install the package again")
     else:
         yield Finding("ok", "model", f"{len(model.categories)} categories in {model.folder}")
-        yield _pretrained("backbone", model.keypoint_spec.backbone.model)
+        specs = (model.keypoint_spec, model.mesh_spec)
+        for name in sorted({spec.backbone.model for spec in specs if not isinstance(spec, HourglassSpec)}):
+            yield _pretrained("backbone", name)
     yield _pretrained("detector", config.detector)
 
 
