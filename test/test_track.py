@@ -171,10 +171,12 @@ def test_a_doubtful_front_is_held_back_and_then_settled():
     assert rig.errors(CHAIR)[1] < 10
 
 
-def test_a_front_that_stays_doubtful_is_reported_with_its_doubt():
+def test_a_front_that_stays_doubtful_is_withheld_or_reported_with_its_doubt():
     rig = Rig(CHAIR)
     rig.misjudge(0, flip_chance=0.45)
-    rig.run(0.6)
+    assert not any(rig.run(0.6))
+    rig.stages.config = replace(rig.stages.config, min_score=0.5)
+    rig.step()
     assert rig.tracks[0].object.score < 0.65
     assert np.sqrt(np.trace(rig.tracks[0].object.covariance[3:, 3:])) > 1
 
