@@ -39,7 +39,7 @@ class Estimate:
         # Keypoints are named after the front, so each choice of front has its own mean, as shares of the extents.
         self._points = np.zeros((4, *view.wireframe.points.shape))
         self._point_views = np.zeros(4)
-        self._absorb(view, 0, reported=False)
+        self._absorb(view, 0, standing, reported=False)
 
     @property
     def category(self) -> str:
@@ -92,7 +92,7 @@ class Estimate:
             if angle_between(before, self.filter.rotation) > QUARTER / 2:
                 self.front.fade(math.inf)  # the votes were for the sides of a frame that has been given up
             side = nearest_side(view.camera_from_object[:3, :3], self.filter.rotation)
-            self._absorb(view, side if view.match.symmetry else self.front.side, reported)
+            self._absorb(view, side if view.match.symmetry else self.front.side, standing, reported)
         elif standing.trusted:
             self.stray = view
         return accepted
@@ -134,13 +134,13 @@ class Estimate:
         rest = math.remainder(yaw, period) if view.match.symmetry else 0
         return np.asarray(rotation @ about_axis(2, rest - yaw))
 
-    def _absorb(self, view: PerceivedObject, side: int, reported: bool) -> None:
+    def _absorb(self, view: PerceivedObject, side: int, standing: Standing, reported: bool) -> None:
         self.view, self.view_side = view, side
         points = view.wireframe.points / view.size
         symmetric = view.match.symmetry != 1 or np.abs(points).min() > _CORNER_SHARE
         self._symmetric_lead += ((1 if symmetric else -1) * view.score - self._symmetric_lead) / _SHAPE_MEMORY
         if self.is_symmetric or (side - self.front.side) % 2 == 0:
-            self.front.add(side, view.match, self.filter.rotation, reported)
+            self.front.add(side, view.match, self.filter.rotation, standing.trusted, reported)
         if not self._is_held:
             self.side = self.front.side
         self._point_views[side] += 1

@@ -20,6 +20,7 @@ _SECTORS = 12
 _SECTOR_MEMORY = 30  # views
 _SECTOR_WEIGHT = 2.0  # all the views from one direction are worth this many independent ones
 _LEAST_FLIP_CHANCE = 0.02
+_UNTRUSTED_FLIP_CHANCE = 0.25  # at least: a half-hidden object is often taken the wrong way round, and with confidence
 _SWITCH_LEAD = 2.0  # log odds by which another side must lead to replace a front that has been reported
 _UNSEEN_MEMORY_S = 10.0
 
@@ -50,9 +51,9 @@ class FrontVote:
         self._mean_votes = np.zeros((_SECTORS, 4))
         self._views = np.zeros(_SECTORS)
 
-    def add(self, side: int, match: Match, track_rotation: Array, reported: bool) -> None:
+    def add(self, side: int, match: Match, track_rotation: Array, trusted: bool, reported: bool) -> None:
         sector = int(to_viewpoint(track_rotation)[0] / math.tau * _SECTORS // 1) % _SECTORS
-        flip_chance = min(max(match.flip_chance, _LEAST_FLIP_CHANCE), 0.5)
+        flip_chance = min(max(match.flip_chance, _LEAST_FLIP_CHANCE if trusted else _UNTRUSTED_FLIP_CHANCE), 0.5)
         # A quarter turn is never likelier than the half turn that the matcher weighed.
         vote = alike(side, match.symmetry) * math.log((1 - flip_chance) / flip_chance)
         self._views[sector] = min(self._views[sector] + 1, _SECTOR_MEMORY)
