@@ -52,7 +52,7 @@ setup(
         "trimesh<5; python_version < '3.11'",  # 5 cannot be imported beside numpy 1.21, which Humble has
     ],
     extras_require={
-        "train": ["fast-simplification>=0.2", "matplotlib"],
+        "train": ["charset-normalizer", "fast-simplification>=0.2", "matplotlib"],
         "view": ["open3d"],
         "rtx": ["tensorrt-rtx; platform_machine == 'x86_64'"],
         "test": ["pytest"],

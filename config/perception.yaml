@@ -42,6 +42,8 @@
     max_objects: 64
     # Paddings that Linear Scale Search tries for each mesh; 1 turns it off. Allowed: 1 to 16.
     lss_steps: 5
+    # Drop the faces that span gaps, as between legs. Meshes are then not closed.
+    open_webs: false
     # True sizes in metres along x, y and z, such as chair=0.5,0.5,0.9.
     sizes: [""]
     # Take scale from the ground plane, where the camera's pose is known.

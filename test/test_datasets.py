@@ -18,7 +18,7 @@ from tp2m_ros.evaluation.labels import evenly
 from tp2m_ros.evaluation.recorded import RecordedOutcome, recorded_report, score_subjects
 from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.geometry.rotations import about_axis, looking_along, rigid, transformed
-from tp2m_ros.paths import DATA
+from tp2m_ros.paths import DEMO_PHOTO
 
 LAST_MODEL = f"{CHAIRS}/{4:032x}"
 
@@ -230,7 +230,7 @@ def test_the_command_scores_a_real_photo_in_pascals_layout(tmp_path, capsys):
     right = paper_data.pascal_object("motorbike", -68, bbox=[93, 76, 686, 453])
     right["viewpoint"] |= {"elevation": 18, "theta": 0}
     backwards = right | {"viewpoint": right["viewpoint"] | {"azimuth": 112}}
-    rgb = np.array(Image.open(DATA / "demo" / "motorbike.jpg"))
+    rgb = np.array(Image.open(DEMO_PHOTO))
     paper_data.write_pascal_photo(folder, "motorbike_pascal", "2008_000001.jpg", [right, right, backwards, right], rgb)
 
     assert main(["evaluate", str(folder), "--dataset", "pascal3d", "--limit", "2", "--out", str(tmp_path)]) == 0

@@ -11,7 +11,7 @@ from tp2m_ros.evaluation.meshes import TrueSurface, score_meshes
 from tp2m_ros.evaluation.poses import viewpoint_error_deg
 from tp2m_ros.evaluation.staged import PLAIN
 from tp2m_ros.geometry.rotations import about_axis, from_viewpoint, looking_along
-from tp2m_ros.paths import DATA
+from tp2m_ros.paths import DEMO_PHOTO
 from tp2m_ros.synthetic.generators import generate
 from tp2m_ros.synthetic.library import HELD_OUT_SEED
 
@@ -59,7 +59,7 @@ def test_a_bad_line_is_named(tmp_path):
 
 
 def test_the_command_scores_a_right_a_wrong_and_an_unanswered_label(tmp_path, capsys):
-    shutil.copy(DATA / "demo" / "motorbike.jpg", tmp_path / "a.jpg")
+    shutil.copy(DEMO_PHOTO, tmp_path / "a.jpg")
     side, box = from_viewpoint(np.radians(-68), np.radians(18), 0), [92, 75, 685, 452]
     labels = [(side, box), (side @ about_axis(2, np.pi), box), (side, [900, 0, 950, 50])]
     rows = [row(category="motorbike", R=rotation.tolist(), box_xyxy=box) for rotation, box in labels]

@@ -32,9 +32,7 @@ def read(tmp_path):
         for number, text in enumerate(texts):
             (tmp_path / f"{number}.yaml").write_bytes(text.encode())
             arguments += ["--params-file", str(tmp_path / f"{number}.yaml")]
-        node = rclpy.create_node(
-            "perception_node", context=context, cli_args=arguments, automatically_declare_parameters_from_overrides=True
-        )
+        node = rclpy.create_node("perception_node", context=context, cli_args=arguments)
         try:
             settings = Parameters(node, GROUPS)
             return {group: settings[group] for group in GROUPS}
@@ -74,6 +72,11 @@ def test_the_shipped_file_holds_the_defaults(read):
 )
 def test_files_as_people_save_them(read, text):
     assert read(text) == DEFAULTS | {PipelineConfig: PipelineConfig(min_score=0.25, ground_z=2.0)}
+
+
+def test_an_empty_list_and_other_nodes_parameters_change_nothing(read):
+    others = "/**:\n  ros__parameters:\n    sizes: []\n    rate_hz: 3.0\n    frame_id: camera\n    wheel_radius: 0.1\n"
+    assert read(SHIPPED, others) == DEFAULTS
 
 
 def test_a_misspelt_parameter_gets_the_right_name(read):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,12 +11,13 @@ import trimesh
 from tp2m_ros import Camera, Detection, InputError, Pipeline
 from tp2m_ros.geometry.rotations import transformed
 from tp2m_ros.io.images import read_photo
-from tp2m_ros.paths import DATA, SHIPPED_MODEL
+from tp2m_ros.paths import DEMO_CALIBRATION, DEMO_PHOTO, SHIPPED_MODEL
 from tp2m_ros.perception.objects import Frame
 from tp2m_ros.perception.reconstruct import best_agreeing, search_paddings
+from tp2m_ros.perception.webs import without_webs
 
-RGB = read_photo(DATA / "demo" / "motorbike.jpg")
-CAMERA = Camera.from_yaml(DATA / "demo" / "camera.yaml")
+RGB = read_photo(DEMO_PHOTO)
+CAMERA = Camera.from_yaml(DEMO_CALIBRATION)
 BOX = (92.0, 15.0, 685.0, 452.0)  # Up to the tip of the far mirror.
 # Model-labelled from the photo.
 HUBS = {"front_wheel": (585, 378), "back_wheel": (200, 318)}
@@ -69,6 +71,22 @@ def test_scale_search_prefers_the_mesh_that_fits_the_mask(pipeline, motorbike):
     rivals = [type(mesh)(mesh.vertices * factor, mesh.faces) for factor in (0.8, 1.0, 1.25)]
     assert best_agreeing(rivals, motorbike.match) == 1
     np.testing.assert_allclose(search_paddings(5), [0.2, 0.25, 0.3, 0.35, 0.4])
+
+
+def test_opening_webs_drops_the_faces_over_a_gap_in_the_mask_and_their_mirror_images(pipeline, motorbike):
+    match, mesh = motorbike.match, pipeline.reconstructor(Frame(RGB, CAMERA), motorbike.match, 1)
+
+    def opened(whole):
+        return without_webs(mesh, replace(match, silhouette=replace(match.silhouette, whole=whole))).faces
+
+    whole = np.ones((64, 64), np.float32)
+    assert len(opened(whole)) == len(opened(0 * whole)) == len(mesh.faces)
+    whole[28:40, 26:38] = 0
+    centres = mesh.vertices[opened(whole)].mean(axis=1)
+    assert 0.5 * len(mesh.faces) < len(centres) < 0.99 * len(mesh.faces)
+    for side in (1, -1):
+        uv = match.silhouette.crop.project(transformed(match.camera_from_object, centres * (1, side, 1)))
+        assert not (np.abs((uv + 1) * 32 - (32, 34)) < 4.9).all(axis=1).any()
 
 
 def test_a_given_size_sets_the_distance(motorbike):

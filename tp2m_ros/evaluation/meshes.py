@@ -11,11 +11,13 @@ from tqdm import tqdm
 from tp2m_ros.arrays import Array
 from tp2m_ros.evaluation.outcomes import MeshOutcome
 from tp2m_ros.evaluation.staged import staged_photos
+from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.geometry.rotations import about_axis
 from tp2m_ros.perception.match import Matcher
 from tp2m_ros.perception.objects import Frame, Match
 from tp2m_ros.perception.pipeline import Pipeline
-from tp2m_ros.perception.reconstruct import best_agreeing, search_paddings
+from tp2m_ros.perception.reconstruct import best_agreeing, held_to_box, search_paddings
+from tp2m_ros.perception.webs import without_webs
 from tp2m_ros.synthetic.bank import ShapeBank
 from tp2m_ros.synthetic.framing import Framing
 from tp2m_ros.synthetic.renderer import Renderer
@@ -66,6 +68,12 @@ class Trial:
     match: Match
     truth: TrueSurface
 
+    def score(self, mesh: Mesh) -> tuple[float, float]:
+        """Chamfer-L1 and F-score. The same random numbers draw the points on each mesh, so that near ties are fair."""
+        with torch.random.fork_rng(devices=()):
+            torch.default_generator.manual_seed(self.shape)
+            return self.truth.compare(sample_mesh(mesh.vertices, mesh.faces))
+
 
 class MeshBench:
     """Held-out shapes, ready to be rendered among the `others`."""
@@ -85,12 +93,11 @@ class MeshBench:
             match = matcher(self._pipeline.observe(photo.frame, [photo.detection])[0])
             yield Trial(photo.shape, photo.frame, match, self.truths[photo.shape])
 
-    def search(self, trial: Trial) -> tuple[list[tuple[float, float]], int]:
-        """The Chamfer-L1 and F-score at each padding, and which of them Linear Scale Search takes."""
+    def search(self, trial: Trial) -> tuple[list[Mesh], int]:
+        """The mesh at each padding, and which of them Linear Scale Search takes."""
         paddings = search_paddings(self._pipeline.config.lss_steps)
         meshes = self._pipeline.reconstructor.candidates(trial.frame, trial.match, paddings)
-        results = [trial.truth.compare(sample_mesh(mesh.vertices, mesh.faces)) for mesh in meshes]
-        return results, best_agreeing(meshes, trial.match)
+        return [held_to_box(mesh, trial.match.extents) for mesh in meshes], best_agreeing(meshes, trial.match)
 
 
 def score_meshes(
@@ -105,9 +112,10 @@ def score_meshes(
     bench, outcomes = MeshBench(pipeline, held_out, training, textures), []
     single = _best_single_shapes(bench.bank, bench.truths, len(held_out))
     for trial in bench.trials(framing, views):
-        results, best = bench.search(trial)
-        chamfers = tuple(chamfer for chamfer, _ in results)
-        outcomes.append(MeshOutcome(trial.shape, trial.match.category, *results[best], chamfers, single[trial.shape]))
+        meshes, best = bench.search(trial)
+        mesh, rival = meshes[best], single[trial.shape]
+        opened = trial.score(without_webs(mesh, trial.match))[1]
+        outcomes.append(MeshOutcome(trial.shape, trial.match.category, *trial.score(mesh), opened, rival))
     return outcomes
 
 

@@ -43,7 +43,7 @@ class MeshOutcome:
     category: str
     chamfer: float
     f_score: float
-    chamfer_by_padding: tuple[float, ...]
-    """Of each mesh that Linear Scale Search chose from."""
+    open_f_score: float
+    """With the mesh's webs opened."""
     single_shape_chamfer: float
     """Of the one training shape that suits this category's held-out shapes best."""

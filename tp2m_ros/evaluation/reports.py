@@ -81,14 +81,14 @@ def _measures(
 def mesh_report(outcomes: Sequence[MeshOutcome]) -> str:
     groups = {name: [o for o in outcomes if o.category == name] for name in sorted({o.category for o in outcomes})}
     return table(
-        ("Category", "Shapes", "Chamfer-L1", "F-score", "Best fixed s", "Best single training shape"),
+        ("Category", "Shapes", "Chamfer-L1", "F-score", "With open webs", "Best single training shape"),
         (
             (
                 name,
                 len({o.shape for o in group}),
                 f"{np.mean([o.chamfer for o in group]):.2f}",
-                f"{np.mean([o.f_score for o in group]):.2f}",
-                f"{np.mean([o.chamfer_by_padding for o in group], axis=0).min():.2f}",
+                f"{np.mean([o.f_score for o in group]):.3f}",
+                f"{np.mean([o.open_f_score for o in group]):.3f}",
                 f"{np.mean([o.single_shape_chamfer for o in group]):.2f}",
             )
             for name, group in (groups | {"all": outcomes}).items()

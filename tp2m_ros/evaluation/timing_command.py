@@ -27,8 +27,7 @@ def engine_settings(config: PipelineConfig) -> dict[str, str]:
 
 def build_engines(config: PipelineConfig, cases: Sequence[Case]) -> None:
     """In a process of its own, since a build takes far more memory than a run."""
-    # A node warms its detector up at 480p, whatever the camera.
-    resolutions = {"480p", *(case.resolution for case in cases)}
+    resolutions = {case.resolution for case in cases}
     sizes = ["--image-size={}x{}".format(*RESOLUTIONS[resolution]) for resolution in resolutions]
     command = [sys.executable, "-m", TP2M, "build-engines", *_options(config), *sorted(sizes)]
     if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:

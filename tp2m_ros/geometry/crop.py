@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -20,10 +21,13 @@ _LONGEST_STEP = 1.6
 _NODE_SPACING = 8
 
 
+@cache
 def cell_centres(size: int) -> Array:
     """(size, size, 2) crop coordinates of the pixels of a map that covers the crop."""
     steps = (np.arange(size) + 0.5) * 2 / size - 1
-    return np.stack(np.meshgrid(steps, steps), axis=-1)
+    centres = np.stack(np.meshgrid(steps, steps), axis=-1)
+    centres.flags.writeable = False
+    return centres
 
 
 # One more node on each side, so that the crop's border is interpolated too.

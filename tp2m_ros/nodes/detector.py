@@ -16,7 +16,6 @@ from tp2m_ros.nodes.process import run
 from tp2m_ros.perception.detect import Detector
 
 NAME = "detector_node"
-USUAL_SIZE = (640, 480)
 
 
 class DetectorNode(ImageNode):
@@ -33,9 +32,6 @@ class DetectorNode(ImageNode):
         self.detector = self._make_detector(
             config.detector, config.backend, shipped_categories(), config.min_detection_score
         )
-
-    def warm_up(self) -> None:
-        self.detector.prepare(*USUAL_SIZE)
 
     def unload(self) -> None:
         del self.detector

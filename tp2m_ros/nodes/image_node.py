@@ -36,7 +36,7 @@ class ImageNode(LifecycleNode, ABC):
     """The executor's thread only stores messages, so parameters and diagnostics answer while the networks run."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        super().__init__(name)
         self.settings = Parameters(self, NODE_SETTINGS[name])
         self.health = Health(self)
         self.images = ImageQueue()
@@ -63,16 +63,15 @@ class ImageNode(LifecycleNode, ABC):
         """Read the model and the settings that are not live, and set `backend`. Raises `Tp2mError`."""
 
     @abstractmethod
-    def warm_up(self) -> None:
-        """Build or load the engines, in the worker's thread."""
-
-    @abstractmethod
     def process(self, item: Any) -> None:
         """Work on what `next_item` gave, and publish."""
 
     @abstractmethod
     def unload(self) -> None:
         """Let go of what `load` made."""
+
+    def warm_up(self) -> None:
+        """Build or load the engines that do not depend on the image's shape, in the worker's thread."""
 
     def next_item(self) -> Any:
         """What `process` needs for the newest image that is ready, or None after a short wait."""

@@ -1,26 +1,27 @@
 """Groups of settings as a node's ROS parameters."""
 
 from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
 from typing import Any, TypeVar, cast
 
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor, SetParametersResult
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
+from tp2m_ros.config import NODE_SETTINGS
 from tp2m_ros.errors import InputError
 from tp2m_ros.settings import Setting, Settings, refuse_unknown
 
 S = TypeVar("S", bound=Settings)
 
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides.")
+_OF_ANY_NODE = {each.name for groups in NODE_SETTINGS.values() for group in groups for each in group.declared()}
+_NEAR_MISS = 0.75
 _NOT_LIVE = "changes only while the node is unconfigured"
 
 
 class Parameters:
-    """The current settings of a node made with `automatically_declare_parameters_from_overrides`.
-
-    That option is the only public way to see a misspelt name in a parameter file.
-    """
+    """A node's current settings."""
 
     def __init__(self, node: Node, groups: Sequence[type[Settings]]) -> None:
         self.locked = False
@@ -28,15 +29,19 @@ class Parameters:
         self.check: Callable[[Settings], None] = lambda _: None
         """Raises `InputError` to refuse a changed group."""
         self._declared = {each.name: each for group in groups for each in group.declared()}
+        # rclpy's one public way to list what was given, declaring it all, fails on an empty list, which has no value.
         given = {
-            name: parameter.value
-            for name, parameter in node.get_parameters_by_prefix("").items()
+            name: [] if parameter.value is None else parameter.value
+            for name, parameter in node._parameter_overrides.items()
             if not name.startswith(_ROS_OWN)
         }
-        refuse_unknown(given, self._declared, "parameter")
+        # A file that a whole robot shares holds other nodes' parameters too. A near miss is a mistake, though.
+        strangers = sorted(given.keys() - _OF_ANY_NODE)
+        misspelt = [name for name in strangers if get_close_matches(name, self._declared, cutoff=_NEAR_MISS)]
+        refuse_unknown(misspelt, self._declared, "parameter")
+        if strangers:
+            node.get_logger().warning(f"Ignoring unknown parameters: {', '.join(strangers)}.")
         self._groups = {group: _changed(group(), given) for group in groups}
-        for name in given:
-            node.undeclare_parameter(name)
         for group in self._groups.values():
             for each in group.declared():
                 value = getattr(group, each.name)

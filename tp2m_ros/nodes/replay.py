@@ -40,7 +40,7 @@ ACK_WAIT = Duration(seconds=7)  # Fast DDS offers a lost message again every 3 s
 
 class ReplayNode(Node):
     def __init__(self) -> None:
-        super().__init__(NAME, automatically_declare_parameters_from_overrides=True)
+        super().__init__(NAME)
         self.exit_status: int | None = None
         self.settings = Parameters(self, NODE_SETTINGS[NAME])
         self.settings.locked = True

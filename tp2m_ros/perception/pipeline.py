@@ -24,6 +24,7 @@ from tp2m_ros.perception.match import Matcher
 from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
 from tp2m_ros.perception.place import place
 from tp2m_ros.perception.reconstruct import Reconstructor
+from tp2m_ros.perception.webs import without_webs
 from tp2m_ros.settings import refuse_unknown
 
 logger = logging.getLogger(__name__)
@@ -74,14 +75,21 @@ class Pipeline:
     def reconstruct(self, frame: Frame, obj: PerceivedObject) -> Mesh:
         """The mesh of an object that was located in this frame, in metres."""
         mesh = self.reconstructor(frame, obj.match, self.config.lss_steps)
+        if self.config.open_webs:
+            mesh = without_webs(mesh, obj.match)
         return replace(mesh, vertices=(mesh.vertices * (obj.size / obj.match.extents)).astype(np.float32))
 
-    def warm_up(self, detector: bool = True, meshes: bool = True) -> None:
-        """Loads or builds the engines and compiles the matcher, so that the first image need not wait."""
+    def warm_up(self, detector: bool = True, meshes: bool = True, image_size: tuple[int, int] | None = None) -> None:
+        """Loads or builds the engines and compiles the matcher, so that the first image need not wait.
+
+        The detector has an engine for each shape of image. Without a width and height, only its model is fetched.
+        """
         camera = Camera.assumed(640, 480)
         frame = Frame(np.zeros((camera.height, camera.width, 3), np.uint8), camera)
         if detector:
-            self.detect(frame.rgb)
+            fetched = self.detector
+            if image_size:
+                fetched.prepare(*image_size)
         match = self._matcher(self.observe(frame, [Detection(None, (0, 0, 400, 400))])[0])
         if meshes:
             self.reconstructor(frame, match, 2)

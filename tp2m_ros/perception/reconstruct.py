@@ -19,7 +19,7 @@ from tp2m_ros.perception.objects import Frame, Match, Silhouette
 PADDING_RANGE = (0.2, 0.4)
 _LEAST_MASK_CELLS = 12
 # Shares of an extent. A mesh that falls far short lacks a mast or an aerial, which stretching would not add.
-_SIDE_SLACK, _MOST_SIDE_MOVE = 0.03, 0.15
+_SIDE_SLACK, _MOST_SIDE_MOVE = 0.04, 0.15
 # Unpooling keeps the old vertices, so the faces of this level index any finer mesh too.
 _JUDGED_LEVEL = 1
 
@@ -39,12 +39,12 @@ class Reconstructor:
     def __call__(self, frame: Frame, match: Match, steps: int) -> Mesh:
         """In canonical space: of the meshes from `steps` paddings, the one that best agrees with the mask."""
         candidates = self.candidates(frame, match, search_paddings(steps))
-        return candidates[best_agreeing(candidates, match)]
+        return held_to_box(candidates[best_agreeing(candidates, match) if steps > 1 else 0], match.extents)
 
     def candidates(self, frame: Frame, match: Match, paddings: Sequence[float] | Array) -> list[Mesh]:
         """A mesh for each padding, from one batch of crops around the mask."""
         (vertices,) = self._engine(*network_inputs(self._model, frame, match, paddings))
-        return [Mesh(_held_to_box(each, match.extents), self._faces) for each in vertices]
+        return [Mesh(each, self._faces) for each in vertices]
 
 
 def network_inputs(model: Model, frame: Frame, match: Match, paddings: Sequence[float] | Array) -> tuple[Array, ...]:
@@ -58,14 +58,15 @@ def network_inputs(model: Model, frame: Frame, match: Match, paddings: Sequence[
     )
 
 
-def _held_to_box(vertices: Array, extents: Array) -> Array:
+def held_to_box(mesh: Mesh, extents: Array) -> Mesh:
     """Moves each side of the mesh to near the box's, so that mesh and `size` agree, unless that would maim it."""
-    columns = np.ascontiguousarray(vertices.T)
+    columns = np.ascontiguousarray(mesh.vertices.T)
     sides = np.stack([columns.min(axis=1), columns.max(axis=1)])
     gaps, slack, most = np.outer((-0.5, 0.5), extents) - sides, _SIDE_SLACK * extents, _MOST_SIDE_MOVE * extents
     moves = (gaps - gaps.clip(-slack, slack)).clip(-most, most)
-    along = (vertices - sides[0]) / np.maximum(sides[1] - sides[0], 1e-6)
-    return np.asarray(vertices + moves[0] + along * (moves[1] - moves[0]), np.float32)
+    stretch = 1 + (moves[1] - moves[0]) / np.maximum(sides[1] - sides[0], 1e-6)
+    shift = sides[0] + moves[0] - stretch * sides[0]
+    return Mesh((columns * stretch[:, None] + shift[:, None]).T.astype(np.float32, order="C"), mesh.faces)
 
 
 def best_agreeing(meshes: Sequence[Mesh], match: Match) -> int:

@@ -9,9 +9,10 @@ import torch
 from tqdm import tqdm
 
 from tp2m_ros.evaluation.experiments.finding import Finding
-from tp2m_ros.evaluation.meshes import MeshBench, Trial, sample_mesh
+from tp2m_ros.evaluation.meshes import MeshBench, Trial
 from tp2m_ros.evaluation.staged import PLAIN
 from tp2m_ros.geometry.ellipsoid import topology
+from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.networks.mesh import MeshNetwork
 from tp2m_ros.networks.model import Model
 from tp2m_ros.networks.precision import mixed_precision
@@ -92,6 +93,6 @@ def _score(network: MeshNetwork, level: int, questions: list[_Question]) -> tupl
     for question in questions:
         with mixed_precision(network.head.sphere.device):
             vertices = network.head(question.maps, *question.inputs).stages[-1][0].cpu().numpy()
-        results.append(question.trial.truth.compare(sample_mesh(vertices, topology(level).faces)))
+        results.append(question.trial.score(Mesh(vertices, topology(level).faces)))
     chamfer, f_score = np.mean(results, axis=0)
     return float(chamfer), float(f_score)

@@ -13,11 +13,15 @@ _VIEWS = 3
 
 
 def scale_search(pipeline: Pipeline, assets: Assets) -> Finding:
-    paddings, series = search_paddings(pipeline.config.lss_steps), {}
+    paddings = search_paddings(pipeline.config.lss_steps)
+    series: dict[str, list[float]] = {}
     bench = MeshBench(pipeline, assets.held_out, assets.training, assets.textures)
     for name, framing in (("Loose and cut boxes", LOOSE_AND_CUT), ("Tight boxes", PLAIN)):
-        searches = [bench.search(trial) for trial in bench.trials(framing, _VIEWS)]
-        fixed = np.mean([[chamfer for chamfer, _ in results] for results, _ in searches], axis=0)
-        series[f"{name}, fixed"] = fixed.tolist()
-        series[f"{name}, searched"] = [float(np.mean([results[best][0] for results, best in searches]))] * len(fixed)
+        rows = []
+        for trial in bench.trials(framing, _VIEWS):
+            meshes, best = bench.search(trial)
+            chamfers = [trial.score(mesh)[0] for mesh in meshes]
+            rows.append([*chamfers, chamfers[best]])
+        *fixed, searched = np.mean(rows, axis=0).tolist()
+        series |= {f"{name}, fixed": fixed, f"{name}, searched": [searched] * len(fixed)}
     return Finding("Padding s", paddings.tolist(), "Chamfer-L1", series, digits=2)
