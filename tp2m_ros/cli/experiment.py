@@ -42,8 +42,8 @@ def _path(name: str, description: str, read: Callable[[argparse.Namespace], Any]
     )
 
 
-def _count(name: str, default: int, description: str) -> _Input:
-    number, described = partial(options.number_within, 8, 1e9), f"{description} Default: {default}."
+def _count(name: str, default: int, description: str, least: int = 8) -> _Input:
+    number, described = partial(options.number_within, least, 1e8), f"{description} Default: {default}."
     return _Input(
         lambda parser: parser.add_argument(f"--{name}", type=number, default=default, metavar="N", help=described),
         lambda args: int(getattr(args, name)),
@@ -73,7 +73,7 @@ EXPERIMENTS: dict[str, tuple[str, str, tuple[_Input, ...]]] = {
     "sequence": (
         "Tracking through a rendered room.",
         "evaluation.tracking.sequence_report",
-        (_count("frames", 1000, "Frames in one circuit."),),
+        (_count("frames", 1000, "Frames in one circuit."), _count("scene", 0, "Chooses the furniture.", least=0)),
     ),
     "circuit": (
         "Tracking round the TUM RGB-D benchmark's cabinet.",

@@ -30,7 +30,7 @@ class Segmenter:
 
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self._model = Sam2Model.from_pretrained(model_folder(SEGMENTER)).eval()
-        self._model.to(self._device)  # type: ignore[arg-type]
+        self._model.to(self._device)
         self._last: tuple[Array, list[torch.Tensor]] | None = None
 
     @torch.no_grad()
