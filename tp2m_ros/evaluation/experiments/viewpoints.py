@@ -83,7 +83,7 @@ def per_class(pipeline: Pipeline, photos: Iterable[LabelledPhoto]) -> Finding:
 def false_keypoints(pipeline: Pipeline, photos: Iterable[LabelledPhoto]) -> Finding:
     """As in the paper, false keypoints are put among those that the network found."""
     seen, rng, model = _observed(pipeline, photos), np.random.default_rng(0), pipeline.model
-    methods = {
+    methods: dict[str, Method] = {
         "Matcher": _matching(Matcher(model)),
         "Matcher, keypoints alone": _matching(Matcher(model, KEYPOINTS_ALONE)),
         "Hill climbing": partial(_climbed, model, rng),
@@ -111,7 +111,7 @@ def occlusion(pipeline: Pipeline, photos: Iterable[LabelledPhoto]) -> Finding:
         for case, percent in zip(cases, _HIDDEN_PERCENT, strict=True):
             rgb = hidden(frame.rgb, label.detection.box_xyxy, percent / 100, side=index % 4)
             case.append(_Seen.by(pipeline, replace(frame, rgb=rgb), label))
-    methods = {
+    methods: dict[str, Method] = {
         "Matcher": _matching(Matcher(pipeline.model)),
         "Distribution alone": distribution_rotation,
         "Matcher, keypoints alone": _matching(Matcher(pipeline.model, KEYPOINTS_ALONE)),
