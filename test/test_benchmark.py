@@ -14,13 +14,14 @@ from PIL import Image
 from tp2m_ros.cli.main import main
 from tp2m_ros.config import PipelineConfig
 from tp2m_ros.errors import Tp2mError
-from tp2m_ros.evaluation import timing, timing_children, timing_command, timing_figures, timing_ros, timing_stages
-from tp2m_ros.evaluation import timing_figures as names
-from tp2m_ros.evaluation.timing_children import started
-from tp2m_ros.evaluation.timing_figures import Figure, Memory, MemoryGauge, Run, sample
-from tp2m_ros.evaluation.timing_files import write_benchmark
-from tp2m_ros.evaluation.timing_report import timing_report
-from tp2m_ros.evaluation.timing_scene import HEADLINE, RESOLUTIONS, SWEEP
+from tp2m_ros.evaluation.timing import children, command, python, ros
+from tp2m_ros.evaluation.timing import figures as names
+from tp2m_ros.evaluation.timing import stages as staging
+from tp2m_ros.evaluation.timing.children import started
+from tp2m_ros.evaluation.timing.figures import Figure, Memory, MemoryGauge, Run, sample
+from tp2m_ros.evaluation.timing.files import write_benchmark
+from tp2m_ros.evaluation.timing.report import timing_report
+from tp2m_ros.evaluation.timing.scene import HEADLINE, RESOLUTIONS, SWEEP
 from tp2m_ros.perception.track_boxes import overlap
 
 
@@ -51,9 +52,9 @@ def test_a_stage_is_not_charged_for_the_stages_within_it(monkeypatch):
 
     stages = SimpleNamespace(inner=lambda: spend(0.004), outer=lambda: (spend(0.001), stages.inner(), stages.inner()))
     unwrapped = stages.inner
-    monkeypatch.setattr(timing_stages, "STAGES", [(stages, name, name) for name in ("inner", "outer")])
-    monkeypatch.setattr(timing_stages, "time", SimpleNamespace(perf_counter=lambda: now[0]))
-    with closing(timing_stages.timed_runs(lambda: [stages.outer(), spend(0.002)])) as runs:
+    monkeypatch.setattr(staging, "STAGES", [(stages, name, name) for name in ("inner", "outer")])
+    monkeypatch.setattr(staging, "time", SimpleNamespace(perf_counter=lambda: now[0]))
+    with closing(staging.timed_runs(lambda: [stages.outer(), spend(0.002)])) as runs:
         for run in (next(runs), next(runs)):
             assert run.stages_ms == pytest.approx({"inner": 8, "outer": 1, "other": 2})
             assert (run.ms, run.found) == pytest.approx((11, 2))
@@ -67,8 +68,8 @@ def test_the_first_run_only_warms_up():
 @pytest.mark.parametrize(("answers", "expected_mb"), [(["500\n20\n", "1500\n20\n"], 1048.576), (repeat("[N/A]"), None)])
 def test_gpu_memory_is_what_came_into_use(monkeypatch, answers, expected_mb):
     answers = iter(answers)
-    monkeypatch.setattr(timing_figures.shutil, "which", lambda name: name)
-    monkeypatch.setattr(timing_figures.subprocess, "run", lambda *_, **__: SimpleNamespace(stdout=next(answers)))
+    monkeypatch.setattr(names.shutil, "which", lambda name: name)
+    monkeypatch.setattr(names.subprocess, "run", lambda *_, **__: SimpleNamespace(stdout=next(answers)))
     assert MemoryGauge().read(os.getpid()).gpu_mb == pytest.approx(expected_mb)
 
 
@@ -90,7 +91,7 @@ def test_targets_follow_from_the_figures_and_the_hardware(tmp_path):
 def test_nodes_are_kept_off_the_robots_graph():
     robot = {"ROS_DOMAIN_ID": "93", "ROS_STATIC_PEERS": "arm", "CYCLONEDDS_URI": "dds.xml", "PATH": "/bin"}
     robot |= {"FASTRTPS_DEFAULT_PROFILES_FILE": "dds.xml", "RMW_IMPLEMENTATION": "rmw_zenoh_cpp"}
-    assert timing_ros.isolated(robot | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "ROS_LOCALHOST_ONLY": "0"}) == {
+    assert ros.isolated(robot | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "ROS_LOCALHOST_ONLY": "0"}) == {
         "ROS_DOMAIN_ID": "94",
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
         "ROS_LOCALHOST_ONLY": "1",
@@ -101,7 +102,7 @@ def test_nodes_are_kept_off_the_robots_graph():
 def test_a_child_that_dies_or_stalls_is_an_error(monkeypatch):
     with started("no_such_module", []) as child, pytest.raises(Tp2mError, match="No module named no_such_module"):
         child.line()
-    monkeypatch.setattr(timing_children, "PATIENCE_S", 0.1)
+    monkeypatch.setattr(children, "PATIENCE_S", 0.1)
     with started("timeit", ["import time; time.sleep(60)"]) as child, pytest.raises(Tp2mError, match="no answer"):
         child.line()
 
@@ -111,15 +112,15 @@ def test_a_failed_case_loses_no_other(monkeypatch, caplog, capsys):
         yield figure(names.PYTHON, names.FRAME, case, 1.0, 1.0)
         raise Tp2mError("out of memory")
 
-    monkeypatch.setattr(timing, "time_python", failing)
-    monkeypatch.setattr(timing_command, "build_engines", lambda config, cases: None)
+    monkeypatch.setattr(python, "time_python", failing)
+    monkeypatch.setattr(command, "build_engines", lambda config, cases: None)
     assert main(["benchmark", "--skip", "command-line", "ros", "baseline"]) == 1
     assert "Python at 4K with 64 objects was not timed: out of memory" in caplog.text
     assert row(capsys.readouterr().out, "4K") == ["1", "2.00 (2.00)"]
 
 
 def test_the_command_times_every_stage_and_says_when_there_is_no_ros(monkeypatch, tmp_path, caplog):
-    monkeypatch.setattr(timing_ros, "has_ros", lambda: False)
+    monkeypatch.setattr(ros, "has_ros", lambda: False)
     with caplog.at_level(logging.WARNING):
         assert main(["benchmark", "--seconds=0", "--skip=sweep", f"--out={tmp_path}"]) == 0
     assert "there is no rclpy" in caplog.text
@@ -127,7 +128,7 @@ def test_the_command_times_every_stage_and_says_when_there_is_no_ros(monkeypatch
     figures = {(each["interface"], each["task"]): each for each in written["figures"]}
     assert written["version"] == 1 and len(figures) == 12
     timed = {stage for (interface, _), each in figures.items() if interface == names.PYTHON for stage in each["stages"]}
-    assert timed > {stage for _, _, stage in timing_stages.STAGES} - {names.ENGINE} | {"keypoints engine"}
+    assert timed > {stage for _, _, stage in staging.STAGES} - {names.ENGINE} | {"keypoints engine"}
     assert "detector engine" not in figures[names.PYTHON, names.TRACKED_FRAME]["stages"]
     for key in [(names.PYTHON, names.TRACKED_FRAME), (names.BASELINE, names.FRAME), (names.COMMAND_LINE, names.PHOTO)]:
         assert figures[key]["found"] == 4
@@ -136,8 +137,8 @@ def test_the_command_times_every_stage_and_says_when_there_is_no_ros(monkeypatch
 @pytest.mark.ros
 def test_the_node_is_timed_through_its_topics():
     config = PipelineConfig()
-    timing_command.build_engines(config, [HEADLINE])
-    figures = {each.task: each for each in timing_ros.time_ros(config, HEADLINE, seconds=0)}
+    command.build_engines(config, [HEADLINE])
+    figures = {each.task: each for each in ros.time_ros(config, HEADLINE, seconds=0)}
     assert list(figures) == [names.FRAME, names.START, names.GIVEN_BOXES]
     assert figures[names.GIVEN_BOXES].found == 4
     assert set(figures[names.FRAME].stages) == {"tracker", names.ROS_SHARE}

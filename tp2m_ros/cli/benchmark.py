@@ -13,7 +13,7 @@ from tp2m_ros.config import PipelineConfig
 from tp2m_ros.errors import Tp2mError
 
 if TYPE_CHECKING:
-    from tp2m_ros.evaluation.timing_figures import Figure
+    from tp2m_ros.evaluation.timing.figures import Figure
 
 OPTIONAL_PARTS = ("sweep", "command-line", "ros", "baseline")
 _SWEEP_SHARE = 0.2
@@ -37,8 +37,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """A case that fails is reported and passed over. The exit status is then 1."""
     from tp2m_ros.engines.backends import choose_backend
-    from tp2m_ros.evaluation.timing_files import describe_machine, write_benchmark
-    from tp2m_ros.evaluation.timing_report import timing_report
+    from tp2m_ros.evaluation.timing.files import describe_machine, write_benchmark
+    from tp2m_ros.evaluation.timing.report import timing_report
 
     if args.out:
         args.out.mkdir(parents=True, exist_ok=True)  # A bad folder is refused before the minutes are spent.
@@ -65,11 +65,11 @@ def run(args: argparse.Namespace) -> int:
 def _measurements(
     config: PipelineConfig, args: argparse.Namespace
 ) -> Iterator[tuple[str, Callable[[], Iterator["Figure"]]]]:
-    from tp2m_ros.evaluation.timing import time_baseline, time_python
-    from tp2m_ros.evaluation.timing_command import build_engines, time_command_line
-    from tp2m_ros.evaluation.timing_figures import BASELINE, COMMAND_LINE, PYTHON, ROS, MemoryGauge
-    from tp2m_ros.evaluation.timing_ros import has_ros, time_ros
-    from tp2m_ros.evaluation.timing_scene import HEADLINE, SWEEP
+    from tp2m_ros.evaluation.timing.command import build_engines, time_command_line
+    from tp2m_ros.evaluation.timing.figures import BASELINE, COMMAND_LINE, PYTHON, ROS, MemoryGauge
+    from tp2m_ros.evaluation.timing.python import time_baseline, time_python
+    from tp2m_ros.evaluation.timing.ros import has_ros, time_ros
+    from tp2m_ros.evaluation.timing.scene import HEADLINE, SWEEP
     from tp2m_ros.perception.pipeline import Pipeline
 
     sweep = [] if "sweep" in args.skip else [case for case in SWEEP if case != HEADLINE]

@@ -9,7 +9,7 @@ from typing import Any
 from unittest.mock import patch
 
 from tp2m_ros.engines.engine import Engine
-from tp2m_ros.evaluation.timing_figures import ENGINE, OTHER, Run
+from tp2m_ros.evaluation.timing.figures import ENGINE, OTHER, Run
 from tp2m_ros.geometry.crop import Crop
 from tp2m_ros.perception import keypoints, pipeline
 from tp2m_ros.perception.detect import Detector

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tp2m_ros.evaluation.timing_scene import Case
+from tp2m_ros.evaluation.timing.scene import Case
 
 PYTHON, BASELINE, COMMAND_LINE, ROS = "Python", "Baseline", "Command line", "ROS"
 FRAME, TRACKED_FRAME, GIVEN_BOXES = "Frame with the detector", "Tracked frame", "Frame with given boxes"

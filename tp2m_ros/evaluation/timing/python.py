@@ -10,11 +10,11 @@ from itertools import count
 import numpy as np
 
 from tp2m_ros.config import PipelineConfig, TrackerConfig
-from tp2m_ros.evaluation import timing_figures as names
 from tp2m_ros.evaluation.baselines import hill_climb
-from tp2m_ros.evaluation.timing_figures import Figure, Memory, MemoryGauge, Run, sample
-from tp2m_ros.evaluation.timing_scene import FRAME_PERIOD_S, HEADLINE, Case
-from tp2m_ros.evaluation.timing_stages import timed_runs
+from tp2m_ros.evaluation.timing import figures as names
+from tp2m_ros.evaluation.timing.figures import Figure, Memory, MemoryGauge, Run, sample
+from tp2m_ros.evaluation.timing.scene import FRAME_PERIOD_S, HEADLINE, Case
+from tp2m_ros.evaluation.timing.stages import timed_runs
 from tp2m_ros.io.messages import header
 from tp2m_ros.io.messages_outputs import OutputEncoder
 from tp2m_ros.perception.match import Matcher

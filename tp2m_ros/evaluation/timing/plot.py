@@ -8,10 +8,10 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure as Picture
 from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
 
-from tp2m_ros.evaluation import timing_figures as names
-from tp2m_ros.evaluation.timing_figures import Figure
-from tp2m_ros.evaluation.timing_report import swept
-from tp2m_ros.evaluation.timing_scene import HEADLINE, OBJECT_COUNTS, RESOLUTIONS
+from tp2m_ros.evaluation.timing import figures as names
+from tp2m_ros.evaluation.timing.figures import Figure
+from tp2m_ros.evaluation.timing.report import swept
+from tp2m_ros.evaluation.timing.scene import HEADLINE, OBJECT_COUNTS, RESOLUTIONS
 
 _TASKS = (names.FRAME, names.TRACKED_FRAME, names.MESH)
 _PANEL_INCHES = (11, 3.4)

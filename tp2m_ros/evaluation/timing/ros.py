@@ -14,11 +14,11 @@ import yaml
 
 from tp2m_ros.config import PipelineConfig
 from tp2m_ros.errors import Tp2mError
-from tp2m_ros.evaluation import timing_figures as names
-from tp2m_ros.evaluation.timing_children import Child, started
-from tp2m_ros.evaluation.timing_command import engine_settings
-from tp2m_ros.evaluation.timing_figures import Figure, Memory, MemoryGauge, Run, sample
-from tp2m_ros.evaluation.timing_scene import FRAME_PERIOD_S, HEADLINE, Case
+from tp2m_ros.evaluation.timing import figures as names
+from tp2m_ros.evaluation.timing.children import Child, started
+from tp2m_ros.evaluation.timing.command import engine_settings
+from tp2m_ros.evaluation.timing.figures import Figure, Memory, MemoryGauge, Run, sample
+from tp2m_ros.evaluation.timing.scene import FRAME_PERIOD_S, HEADLINE, Case
 
 NODE, CAMERA = "tp2m_ros.nodes.timed_node", "tp2m_ros.nodes.timed_camera"
 # Any of these may name another machine, or a middleware that would reach one.

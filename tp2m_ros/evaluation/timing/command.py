@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 
 from tp2m_ros.config import PipelineConfig
 from tp2m_ros.errors import Tp2mError
-from tp2m_ros.evaluation import timing_figures as names
-from tp2m_ros.evaluation.timing_children import Child, started
-from tp2m_ros.evaluation.timing_figures import Figure, Memory, MemoryGauge, Run, sample
-from tp2m_ros.evaluation.timing_scene import HEADLINE, RESOLUTIONS, Case
+from tp2m_ros.evaluation.timing import figures as names
+from tp2m_ros.evaluation.timing.children import Child, started
+from tp2m_ros.evaluation.timing.figures import Figure, Memory, MemoryGauge, Run, sample
+from tp2m_ros.evaluation.timing.scene import HEADLINE, RESOLUTIONS, Case
 from tp2m_ros.io.images import write_photo
 
 TP2M = "tp2m_ros.cli.main"

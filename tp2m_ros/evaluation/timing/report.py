@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from tp2m_ros.evaluation import timing_figures as names
 from tp2m_ros.evaluation.reports import table
-from tp2m_ros.evaluation.timing_figures import Figure, Times
-from tp2m_ros.evaluation.timing_scene import HEADLINE, OBJECT_COUNTS, SWEEP, Case
+from tp2m_ros.evaluation.timing import figures as names
+from tp2m_ros.evaluation.timing.figures import Figure, Times
+from tp2m_ros.evaluation.timing.scene import HEADLINE, OBJECT_COUNTS, SWEEP, Case
 
 AT_MOST, AT_LEAST = "at most", "at least"
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from tp2m_ros.engines.backends import ENGINE_CLASSES
-from tp2m_ros.evaluation.timing_figures import Figure
+from tp2m_ros.evaluation.timing.figures import Figure
 from tp2m_ros.files import write_whole
 
 FORMAT_VERSION = 1
@@ -40,7 +40,7 @@ def write_benchmark(folder: Path, machine: Mapping[str, str], figures: Sequence[
     if find_spec("matplotlib") is None:
         logger.warning("There is no plot, since that needs matplotlib: pip install matplotlib")
         return
-    from tp2m_ros.evaluation.timing_plot import plot_timings
+    from tp2m_ros.evaluation.timing.plot import plot_timings
 
     hardware = machine.get("gpu") or f"{machine['cpu']}, cores: {machine['cores']}"
     with write_whole(folder / PLOT_FILE) as draft:
