@@ -28,10 +28,10 @@ class Trust(NamedTuple):
 
     keypoints: float = 1.0
     """For each peak."""
-    surface: float = 3.0
+    surface: float = 1.5
     """For all the surface points together."""
     viewpoint: float = 1.0
-    placement: float = 0.5
+    placement: float = 0.3
     peak_spread: float = 0.035
     """Standard deviation of a peak's position, in crop coordinates."""
     extent_spread: float = 0.02
