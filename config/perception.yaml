@@ -44,7 +44,7 @@
     lss_steps: 5
     # Drop the faces that span gaps, as between legs. Meshes are then not closed.
     open_webs: false
-    # True sizes in metres along x, y and z, such as chair=0.5,0.5,0.9.
+    # Sizes in metres that set the scale, as x,y,z: chair=0.5,0.5,0.9.
     sizes: [""]
     # Take scale from the ground plane, where the camera's pose is known.
     use_ground: false

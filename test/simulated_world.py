@@ -16,9 +16,9 @@ from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.crop import Crop, cell_centres
 from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.geometry.rotations import about_axis, rigid, transformed
+from tp2m_ros.perception.boxes import overlap
 from tp2m_ros.perception.objects import Detection, Frame, Match, Silhouette, Wireframe
 from tp2m_ros.perception.place import place
-from tp2m_ros.perception.track_boxes import overlap
 
 CAMERA = Camera.from_focal_length(400, 640, 480)
 BLANK = np.zeros((480, 640, 3), np.uint8)

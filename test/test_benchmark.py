@@ -22,7 +22,7 @@ from tp2m_ros.evaluation.timing.figures import Figure, Memory, MemoryGauge, Run,
 from tp2m_ros.evaluation.timing.files import write_benchmark
 from tp2m_ros.evaluation.timing.report import timing_report
 from tp2m_ros.evaluation.timing.scene import HEADLINE, RESOLUTIONS, SWEEP
-from tp2m_ros.perception.track_boxes import overlap
+from tp2m_ros.perception.boxes import overlap
 
 
 def figure(interface, task, case, engine_ms, other_ms):

@@ -290,3 +290,9 @@ def test_doctor_names_each_fault(tp2m, monkeypatch):
     monkeypatch.setenv("TP2M_CACHE", "a.png/cache")
     said = tp2m("doctor --model absent --detector . --camera a.png", status=1)
     assert re.findall(r"^FAIL +(\w+)", said, re.MULTILINE) == ["cache", "model", "detector", "calibration"]
+
+
+def test_a_missing_extra_is_named(monkeypatch, capsys):
+    monkeypatch.setattr("tp2m_ros.cli.doctor.run", Mock(side_effect=ModuleNotFoundError(name="fast_simplification")))
+    assert main(["doctor"]) == 1
+    assert '".[train]"' in capsys.readouterr().err

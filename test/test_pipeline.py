@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -89,6 +90,13 @@ def test_opening_webs_drops_the_faces_over_a_gap_in_the_mask_and_their_mirror_im
         assert not (np.abs((uv + 1) * 32 - (32, 34)) < 4.9).all(axis=1).any()
 
 
+def test_the_detectors_box_on_a_part_of_an_object_gives_no_second_one(motorbike):
+    pipeline, part = Pipeline(), Detection("motorbike", (200, 60, 685, 452), score=0.6)
+    pipeline.detect = lambda rgb: [part, motorbike.detection]
+    assert len(pipeline(RGB, CAMERA, pipeline.detect(RGB), meshes=False)) == 2
+    assert [obj.detection for obj in pipeline(RGB, CAMERA, meshes=False)] == [motorbike.detection]
+
+
 def test_a_given_size_sets_the_distance(motorbike):
     half = ",".join(str(extent / 2) for extent in motorbike.size)
     (obj,) = Pipeline(sizes=[f"motorbike={half}"])(RGB, CAMERA, [motorbike.detection], meshes=False)
@@ -141,3 +149,9 @@ def test_a_damaged_or_newer_model_is_named(tmp_path, file, damage, message):
     (folder / file).write_bytes(damage((folder / file).read_bytes()))
     with pytest.raises(InputError, match=message):
         Pipeline(model=folder)(RGB, CAMERA, [Detection(None, BOX)])
+
+
+def test_the_readmes_example_runs_as_written(capsys):
+    readme = (Path(__file__).parents[1] / "README.md").read_text("utf-8")
+    exec(readme.split("```python\n")[1].split("```")[0], {})
+    assert "motorbike" in capsys.readouterr().out

@@ -9,9 +9,9 @@ from tp2m_ros.config import TrackerConfig
 from tp2m_ros.errors import BackendError, InputError
 from tp2m_ros.evaluation.sequences import score_tracking, sightings, steadiness
 from tp2m_ros.geometry.rotations import about_axis, angle_between, rigid
+from tp2m_ros.perception.boxes import overlap
 from tp2m_ros.perception.objects import Detection
 from tp2m_ros.perception.track import Track, Tracker
-from tp2m_ros.perception.track_boxes import overlap
 from tp2m_ros.perception.track_slots import REST_S, Slots
 
 CHAIR = thing("chair", 0, 0, yaw=1)

@@ -16,8 +16,8 @@ from tp2m_ros.evaluation.sequences import looking_at
 from tp2m_ros.evaluation.tracking import circuit_report, score_sequence
 from tp2m_ros.geometry.rotations import transformed
 from tp2m_ros.io.images import write_photo
+from tp2m_ros.perception.boxes import overlap
 from tp2m_ros.perception.objects import Detection, Frame
-from tp2m_ros.perception.track_boxes import overlap
 from tp2m_ros.synthetic.finishes import Textures
 
 

@@ -4,9 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from tp2m_ros.config import TrackerConfig as TrackerConfig
     from tp2m_ros.errors import InputError as InputError
     from tp2m_ros.geometry.camera import Camera as Camera
     from tp2m_ros.perception.objects import Detection as Detection
+    from tp2m_ros.perception.objects import Frame as Frame
     from tp2m_ros.perception.objects import PerceivedObject as PerceivedObject
     from tp2m_ros.perception.pipeline import Pipeline as Pipeline
     from tp2m_ros.perception.track import Tracker as Tracker
@@ -15,10 +17,12 @@ if TYPE_CHECKING:
 _HOMES = {
     "Camera": "geometry.camera",
     "Detection": "perception.objects",
+    "Frame": "perception.objects",
     "InputError": "errors",
     "PerceivedObject": "perception.objects",
     "Pipeline": "perception.pipeline",
     "Tracker": "perception.track",
+    "TrackerConfig": "config",
 }
 __all__ = list(_HOMES)
 

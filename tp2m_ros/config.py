@@ -26,7 +26,7 @@ class PipelineConfig(DetectorConfig):
     max_objects: int = setting(64, "Most objects in one image; the best-scored boxes are kept.", (1, 256))
     lss_steps: int = setting(5, "Paddings that Linear Scale Search tries for each mesh; 1 turns it off.", (1, 16))
     open_webs: bool = setting(False, "Drop the faces that span gaps, as between legs. Meshes are then not closed.")
-    sizes: tuple[str, ...] = setting((), "True sizes in metres along x, y and z, such as chair=0.5,0.5,0.9.")
+    sizes: tuple[str, ...] = setting((), "Sizes in metres that set the scale, as x,y,z: chair=0.5,0.5,0.9.")
     use_ground: bool = setting(False, "Take scale from the ground plane, where the camera's pose is known.")
     ground_z: float = setting(0.0, "Height of the ground in the fixed frame, in metres.", (-10_000, 10_000))
 

@@ -47,7 +47,7 @@ ROS_MODULES = (
     "visualization_msgs.msg",
 )
 BACKEND_FIXES = {
-    "tensorrt": "pip install tensorrt, or on a Jetson make the environment with --system-site-packages",
+    "tensorrt": "pip install tensorrt-rtx, or on a Jetson make the environment with --system-site-packages",
     "cuda": "Install a CUDA build of torch that matches the driver",
     "openvino": "pip install openvino",
     "onnxruntime": "pip install onnxruntime",

@@ -21,6 +21,7 @@ COMMANDS = {
     "benchmark": "Time each stage.",
 }
 FAILED, INTERRUPTED = 1, 130
+_TRAIN_EXTRA = ("fast_simplification", "matplotlib")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,6 +32,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return int(args.run(args))
     except (Tp2mError, OSError) as error:
         print(f"tp2m {args.command}: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return FAILED
+    except ModuleNotFoundError as error:
+        if error.name not in _TRAIN_EXTRA:
+            raise
+        print(
+            f'tp2m {args.command}: this needs {error.name}. In the clone, run pip install -e ".[train]"',
+            file=sys.stderr,
+        )
         return FAILED
     except KeyboardInterrupt:
         return INTERRUPTED

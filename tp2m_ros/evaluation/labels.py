@@ -62,6 +62,8 @@ class LabelledPhoto:
 
 def read_labelled_photos(folder: Path) -> list[LabelledPhoto]:
     path = folder / LABELS
+    if not path.is_file():
+        raise InputError(f"{folder} has no {LABELS} of labels. For one of the papers' data sets, give --dataset.")
     labels, matrices = defaultdict(list), {}
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
         if not line.strip():

@@ -1,6 +1,6 @@
 """Scores poses on labelled photos."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -19,6 +19,7 @@ from tp2m_ros.geometry.rotations import (
     nearest_alike,
     transformed,
 )
+from tp2m_ros.perception.boxes import overlap
 from tp2m_ros.perception.keypoints import Evidence
 from tp2m_ros.perception.match import Matcher
 from tp2m_ros.perception.objects import Frame, Match
@@ -79,7 +80,7 @@ def score_photos(pipeline: Pipeline, photos: Iterable[LabelledPhoto], detector: 
     outcomes = []
     for photo in photos:
         frame = photo.frame()
-        found = [obj.match for obj in pipeline.locate(frame, pipeline.detect(frame.rgb), 0)] if detector else []
+        found = [obj.match for obj in pipeline.find(frame, min_score=0)] if detector else []
         for label in photo.labels:
             if label.detection.category not in pipeline.categories:
                 continue
@@ -128,19 +129,10 @@ def _with_match(outcome: Outcome, match: Match, label: Label, frame: Frame, pipe
 def _with_detection(outcome: Outcome, found: list[Match], label: Label, camera: Camera) -> Outcome:
     """Scores the detection that is this object, which is then taken out of `found`."""
     overlaps = [
-        _overlap(m.detection.box_xyxy, label.detection.box_xyxy) * (m.category == label.detection.category)
+        overlap(m.detection.box_xyxy, label.detection.box_xyxy).item() * (m.category == label.detection.category)
         for m in found
     ]
     if max(overlaps, default=0) < _SAME_OBJECT_OVERLAP:
         return replace(outcome, detected_error_deg=NO_ANSWER_DEG)
     match = found.pop(int(np.argmax(overlaps)))
     return replace(outcome, detected_error_deg=_error_deg(match, label, camera), detected_score=match.score)
-
-
-def shared_area(a: Sequence[float], b: Sequence[float]) -> float:
-    return float(np.prod(np.maximum(np.minimum(a[2:], b[2:]) - np.maximum(a[:2], b[:2]), 0)))
-
-
-def _overlap(a: Sequence[float], b: Sequence[float]) -> float:
-    shared = shared_area(a, b)
-    return float(shared / (np.prod(np.subtract(a[2:], a[:2])) + np.prod(np.subtract(b[2:], b[:2])) - shared))

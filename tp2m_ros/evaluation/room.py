@@ -13,8 +13,8 @@ from tp2m_ros.categories import shipped_categories
 from tp2m_ros.evaluation.sequences import Sighting
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.rotations import about_axis, rigid
+from tp2m_ros.perception.boxes import Box
 from tp2m_ros.perception.objects import Frame
-from tp2m_ros.perception.track_boxes import Box
 from tp2m_ros.synthetic.assets import gather_assets
 from tp2m_ros.synthetic.bank import ABSENT, ShapeBank
 from tp2m_ros.synthetic.finishes import Textures

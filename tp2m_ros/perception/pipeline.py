@@ -19,6 +19,7 @@ from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.networks.model import Model
 from tp2m_ros.paths import SHIPPED_MODEL
 from tp2m_ros.perception.detect import SMALLEST_SIDE_PIXELS, Detector
+from tp2m_ros.perception.duplicates import distinct
 from tp2m_ros.perception.keypoints import PADDING, Evidence, KeypointFinder
 from tp2m_ros.perception.match import Matcher
 from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
@@ -48,8 +49,12 @@ class Pipeline:
         """The objects in an (H, W, 3) uint8 image. Without `detections`, the detector finds the boxes."""
         camera.check_image(rgb)
         frame = Frame(rgb, camera)
-        objects = self.locate(frame, self.detect(rgb) if detections is None else detections)
+        objects = self.find(frame) if detections is None else self.locate(frame, detections)
         return [replace(obj, mesh=self.reconstruct(frame, obj)) for obj in objects] if meshes else objects
+
+    def find(self, frame: Frame, min_score: float | None = None) -> list[PerceivedObject]:
+        """`locate` for the detector's boxes, with each object once."""
+        return distinct(self.locate(frame, self.detect(frame.rgb), min_score))
 
     def detect(self, rgb: Array) -> list[Detection]:
         self.detector.min_score = self.config.min_detection_score

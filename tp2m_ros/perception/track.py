@@ -12,9 +12,10 @@ from tp2m_ros.arrays import Array
 from tp2m_ros.config import PipelineConfig, TrackerConfig
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.mesh import Mesh
+from tp2m_ros.perception.boxes import Box, is_obscured, outline_box, overlap
+from tp2m_ros.perception.duplicates import is_duplicate
 from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
 from tp2m_ros.perception.track_association import associate, repeats
-from tp2m_ros.perception.track_boxes import Box, is_obscured, outline_box, overlap
 from tp2m_ros.perception.track_estimate import Estimate
 from tp2m_ros.perception.track_life import Life
 from tp2m_ros.perception.track_meshes import MeshMaker
@@ -206,6 +207,8 @@ class Tracker:
         taken = [estimate.view.detection.box_xyxy for estimate in present if estimate.score >= enough]
         if (overlap(view.detection.box_xyxy, taken) > _DUPLICATE_OVERLAP).any():
             return  # detectors often call one object both a chair and a sofa
+        if is_duplicate(view, (estimate.view for estimate in present if estimate.score >= enough)):
+            return
         if len(self._lives) >= MAX_TRACKS:
             self._forget(sorted((life for life in self._lives if life.lost), key=lambda life: life.seen_s)[:1])
         if len(self._lives) < MAX_TRACKS:

@@ -8,8 +8,8 @@ import numpy as np
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.rotations import about_axis, angle_between, rigid
+from tp2m_ros.perception.boxes import Box, projected_box
 from tp2m_ros.perception.objects import PerceivedObject
-from tp2m_ros.perception.track_boxes import Box, projected_box
 from tp2m_ros.perception.track_filter import PoseFilter
 from tp2m_ros.perception.track_front import QUARTER, QUARTER_TURNS, FrontVote, alike, nearest_side, yaw_between
 from tp2m_ros.perception.track_noise import Standing

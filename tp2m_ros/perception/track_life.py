@@ -3,8 +3,8 @@
 import math
 
 from tp2m_ros.geometry.camera import Camera
+from tp2m_ros.perception.boxes import Box, carried
 from tp2m_ros.perception.objects import PerceivedObject
-from tp2m_ros.perception.track_boxes import Box, carried
 from tp2m_ros.perception.track_estimate import Estimate
 from tp2m_ros.perception.track_meshes import TrackMesh
 from tp2m_ros.perception.track_noise import Standing

@@ -9,7 +9,7 @@ import numpy as np
 from tp2m_ros.arrays import Array
 from tp2m_ros.evaluation.experiments.finding import Finding
 from tp2m_ros.evaluation.labels import LabelledPhoto
-from tp2m_ros.evaluation.poses import shared_area
+from tp2m_ros.perception.boxes import share_within
 from tp2m_ros.perception.detect import Detector
 from tp2m_ros.perception.objects import Detection
 from tp2m_ros.perception.pipeline import Pipeline
@@ -55,6 +55,5 @@ def _stray_boxes(found: Sequence[Detection], size: Array, rng: np.random.Generat
 
 
 def _clear(box: Array, others: Sequence[Detection]) -> bool:
-    sides = box[2:] - box[:2]
-    shared = sum(shared_area(box.tolist(), other.box_xyxy) for other in others)
-    return bool(sides.min() >= _SMALLEST_SIDE and shared <= _MOST_SHARED * sides.prod())
+    shared = share_within(box, [other.box_xyxy for other in others]).sum()
+    return bool((box[2:] - box[:2]).min() >= _SMALLEST_SIDE and shared <= _MOST_SHARED)

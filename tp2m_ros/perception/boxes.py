@@ -1,4 +1,4 @@
-"""The boxes that tracks give in a detector's place."""
+"""Boxes in the image: how they overlap, and those that tracks give in a detector's place."""
 
 import numpy as np
 from numpy.typing import ArrayLike
