@@ -37,7 +37,7 @@
     # Folder of a trained model; empty for the shipped one.
     # model: ""  # Set here, it wins over the launch argument.
     # Poses less likely than this to be within 30 degrees are dropped. Allowed: 0 to 1.
-    min_score: 0.7
+    min_score: 0.78
     # Most objects in one image; the best-scored boxes are kept. Allowed: 1 to 256.
     max_objects: 64
     # Paddings that Linear Scale Search tries for each mesh; 1 turns it off. Allowed: 1 to 16.

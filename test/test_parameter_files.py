@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[1]
 GROUPS = NODE_SETTINGS["perception_node"]
 DEFAULTS = {group: group() for group in GROUPS}
 SHIPPED = (ROOT / "config" / "perception.yaml").read_text()
-EDITED = SHIPPED.replace("min_score: 0.7", "min_score: 0.25").replace("ground_z: 0.0", "ground_z: 2.0")
+EDITED = SHIPPED.replace("min_score: 0.78", "min_score: 0.25").replace("ground_z: 0.0", "ground_z: 2.0")
 
 
 @pytest.fixture

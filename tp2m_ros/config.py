@@ -22,7 +22,7 @@ class DetectorConfig(Settings):
 @dataclass(frozen=True)
 class PipelineConfig(DetectorConfig):
     model: str = setting("", "Folder of a trained model; empty for the shipped one.", live=False)
-    min_score: float = setting(0.7, "Poses less likely than this to be within 30 degrees are dropped.", (0, 1))
+    min_score: float = setting(0.78, "Poses less likely than this to be within 30 degrees are dropped.", (0, 1))
     max_objects: int = setting(64, "Most objects in one image; the best-scored boxes are kept.", (1, 256))
     lss_steps: int = setting(5, "Paddings that Linear Scale Search tries for each mesh; 1 turns it off.", (1, 16))
     open_webs: bool = setting(False, "Drop the faces that span gaps, as between legs. Meshes are then not closed.")
