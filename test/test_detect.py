@@ -11,11 +11,12 @@ from tp2m_ros.categories import shipped_categories
 from tp2m_ros.engines.backends import load_engine
 from tp2m_ros.errors import InputError
 from tp2m_ros.hub import DEFAULT_BACKBONE, DEFAULT_DETECTOR, WEIGHTS_FILE
-from tp2m_ros.networks.detector_model import CANVASES, EXAMPLE_PHOTO, DetectorModel
+from tp2m_ros.networks.detector_model import CANVASES, DetectorModel
+from tp2m_ros.paths import DEMO_PHOTO
 from tp2m_ros.perception import detect
 from tp2m_ros.perception.detect import Detector, distinct_boxes
 
-PHOTO = cv2.imread(str(EXAMPLE_PHOTO))[..., ::-1]
+PHOTO = cv2.imread(str(DEMO_PHOTO))[..., ::-1]
 LABELS = {0: "person", 1: "Couch", 2: "dining table", 3: "desk"}
 SMALL_HEADS = {"id2label": LABELS, "num_queries": 20, "decoder_layers": 2, "encoder_ffn_dim": 32, "decoder_ffn_dim": 32}
 
