@@ -20,7 +20,7 @@ class StandInPipeline(SimulatedStages):
     def __init__(self, **settings):
         super().__init__([thing("chair", 0, 0)], noise=0)
         self.config = PipelineConfig(**settings)
-        self.backend = "onnxruntime" if self.config.backend == "auto" else choose_backend(self.config.backend)
+        self.backend = choose_backend(self.config.backend)
         self.categories = shipped_categories()
 
     def warm_up(self, detector, meshes):
