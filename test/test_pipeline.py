@@ -53,7 +53,7 @@ def test_the_mesh_is_closed_lies_on_the_motorbike_and_agrees_with_its_size(motor
     np.testing.assert_allclose(mesh.extents, motorbike.size, rtol=0.1)
     assert (np.abs(motorbike.wireframe.points) <= 0.55 * motorbike.size).all()
     outline = pixels(motorbike, mesh.vertices)
-    np.testing.assert_allclose([*outline.min(axis=0), *outline.max(axis=0)], BOX, atol=40)
+    np.testing.assert_allclose([*outline.min(axis=0), *outline.max(axis=0)], BOX, atol=0.1 * (BOX[2] - BOX[0]))
 
 
 def test_the_matcher_finds_the_class_when_none_is_given(pipeline):

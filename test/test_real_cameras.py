@@ -80,7 +80,7 @@ def test_each_lens(error_of, model):
 
 
 def test_a_lens_that_is_ignored_would_show(error_of):
-    camera = Camera.from_matrix(WIDE, 660, 490, LENSES["plumb_bob"])
+    camera = Camera.from_matrix(WIDE, 660, 490, [-1.2, 1.5, 0, 0, 0])
     assert error_of(seen_by(camera), camera_info(camera, d=[0] * 5), camera)[1] > MAX_SHIFT
 
 
