@@ -118,7 +118,12 @@ class ImageNode(LifecycleNode, ABC):
 
     def subscribe(self, topic: str, types: Sequence[type], callback: Callable[[Any], None], depth: int = 1) -> None:
         reliability = self.settings[NodeConfig].reliability if topic in ("image", "depth") else "auto"
-        self.topics[topic] = MatchedSubscription(self, topic, types, callback, depth, reliability)
+
+        def receive(message: Any) -> None:
+            callback(message)
+            self.images.wake()
+
+        self.topics[topic] = MatchedSubscription(self, topic, types, receive, depth, reliability)
 
     @contextmanager
     def surviving(self, subject: str) -> Iterator[None]:

@@ -32,6 +32,11 @@ class ImageQueue:
                 size -= len(images.popleft()[1].data)
             self._changed.notify()
 
+    def wake(self) -> None:
+        """Something that an image may be waiting for has arrived."""
+        with self._changed:
+            self._changed.notify()
+
     def clear(self) -> None:
         with self._changed:
             self._images.clear()

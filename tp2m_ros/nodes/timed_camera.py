@@ -63,12 +63,13 @@ class TimedCamera(Node):
         image = serialize("sensor_msgs/msg/Image", {"header": header, **self._image})
         info = messages.camera_info(header, self._camera)
         self._inputs["camera_info"].publish(serialize("sensor_msgs/msg/CameraInfo", info))
-        if self._detections:
-            boxes = messages.detection2d_array(header, self._detections)
-            self._inputs["detections"].publish(serialize("vision_msgs/msg/Detection2DArray", boxes))
         settled = not self._shows_meshes or (bool(self._names) and self._meshed.issuperset(self._names))
         self._answer, sent = None, time.perf_counter()
         self._inputs["image"].publish(image)
+        # After their image, as a detector's come. Sent just before it, they often arrive three seconds late.
+        if self._detections:
+            boxes = messages.detection2d_array(header, self._detections)
+            self._inputs["detections"].publish(serialize("vision_msgs/msg/Detection2DArray", boxes))
         received, data = self._spin_until(lambda: self._answer)
         self._names = [each.id for each in deserialize_message(data, Detection3DArray).detections]
         return {"ms": 1000 * (received - sent), "found": len(self._names), "settled": settled}
