@@ -8,12 +8,13 @@ import torch
 from torch import Tensor
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.networks.precision import mixed_precision
 from tp2m_ros.synthetic.bank import ShapeBank
 from tp2m_ros.synthetic.renderer import Renderer
 from tp2m_ros.synthetic.shape import Shape
 from tp2m_ros.synthetic.staging import Stagehand
 from tp2m_ros.training.keypoint_loss import keypoint_losses
-from tp2m_ros.training.lessons import Exercise, KeypointLesson, mixed_precision
+from tp2m_ros.training.lessons import Exercise, KeypointLesson
 
 # A detector sometimes gives the category's name to something else, which must then score low.
 _IMPOSTORS = 0.12

@@ -17,7 +17,7 @@ from tp2m_ros.networks.model import Calibration, Model
 from tp2m_ros.perception.confidence import signs
 from tp2m_ros.perception.keypoints import PADDING, Evidence, KeypointFinder
 from tp2m_ros.perception.match import Matcher
-from tp2m_ros.perception.solver import Fit
+from tp2m_ros.perception.objects import Match
 from tp2m_ros.synthetic.framing import Framing
 from tp2m_ros.synthetic.renderer import Renderer
 
@@ -50,7 +50,7 @@ def sightings(model: Model, renderer: Renderer, count: int) -> Iterator[Sighting
 
 
 def calibrated(model: Model, seen: Iterable[Sighting]) -> Model:
-    matcher, rows, outcomes, right = Matcher(model), [], [], []
+    matcher, rows, outcomes, right = Matcher(replace(model, calibration=Calibration())), [], [], []
     for sighting in seen:
         fit = matcher.best_fit(sighting.evidence)
         match = matcher.describe(sighting.evidence, fit)
@@ -59,9 +59,9 @@ def calibrated(model: Model, seen: Iterable[Sighting]) -> Model:
         rows.append(signs(sighting.evidence, fit))
         outcomes.append(match.category == sighting.category and error_deg < RIGHT_DEG)
         if outcomes[-1] and sighting.symmetry:
-            right.append((sighting, fit))
+            right.append((sighting, match))
     weights = _logistic_regression(np.array(rows), np.array(outcomes))
-    inflation = _inflation(model, right) if len(right) >= _FEWEST_RIGHT else Calibration().inflation
+    inflation = _inflation(right) if len(right) >= _FEWEST_RIGHT else Calibration().inflation
     return replace(model, calibration=Calibration(tuple(weights.round(4).tolist()), inflation))
 
 
@@ -71,15 +71,14 @@ def _logistic_regression(rows: Array, outcomes: Array) -> Array:
     return np.asarray(minimize(lambda w: np.logaddexp(0, -signed @ w).sum() + np.square(w - usual).sum(), usual).x)
 
 
-def _inflation(model: Model, right: list[tuple[Sighting, Fit]]) -> tuple[float, ...]:
+def _inflation(right: list[tuple[Sighting, Match]]) -> tuple[float, ...]:
     """The least factors with which the rotations' and the positions' ellipsoids hold their share of the truths.
 
     A front-or-back doubt is left out: it is there for the poses that are not right.
     """
-    matcher = Matcher(replace(model, calibration=Calibration()))
     distances = []
-    for sighting, fit in right:
-        match, truth = matcher.describe(sighting.evidence, fit), sighting.camera_from_object
+    for sighting, match in right:
+        truth = sighting.camera_from_object
         z_axis, covariance = match.camera_from_object[:3, 2], match.covariance.copy()
         covariance[3:, 3:] -= np.pi**2 * match.flip_chance * np.outer(z_axis, z_axis)
         turn = rotation_distance(replace(match, covariance=covariance), truth[:3, :3], sighting.symmetry)

@@ -31,9 +31,8 @@ class TrainingConfig(Settings):
         super().__post_init__()
         if bool(self.dataset) != bool(self.data) or (self.epochs and not self.dataset):
             raise InputError("dataset and data go together, and epochs needs them.")
-        if self.dataset and not DATASETS[self.dataset].trains:
-            dataset = DATASETS[self.dataset]
-            raise InputError(f"{dataset.title} lacks {dataset.lacks}, so it is for evaluation only.")
+        if self.dataset:
+            DATASETS[self.dataset].check_trains_anything()
         if not (self.trains_keypoints or self.trains_meshes):
             raise InputError("No network that could learn has any minutes, so there is nothing to train.")
 

@@ -133,8 +133,7 @@ def open_source(
     """`categories` are the model's names, in its order. By default every core but one prepares crops."""
     refuse_unknown([name], DATASETS, "data set")
     dataset = DATASETS[name]
-    if dataset.trains is None:
-        raise InputError(f"{dataset.title} lacks {dataset.lacks}, so it is for evaluation only.")
+    dataset.check_trains_anything()
     if workers is None:
         workers = min(len(os.sched_getaffinity(0)) - 1, _MOST_WORKERS)
     return RecordedSource(dataset, dataset.subjects(folder, "train", categories), categories, device, seed, workers)

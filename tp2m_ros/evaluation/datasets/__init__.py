@@ -30,6 +30,10 @@ class DataSet:
     aligned: bool = True
     """False if the shapes' axes say nothing of front and up."""
 
+    def check_trains_anything(self) -> None:
+        if self.trains is None:
+            raise InputError(f"{self.title} lacks {self.lacks}, so it is for evaluation only.")
+
     def subjects(self, folder: Path, split: Split, categories: Collection[str]) -> "list[Subject]":
         """Its objects of these categories. Their images and shapes are read only when asked for."""
         if not folder.is_dir():
