@@ -12,10 +12,12 @@ from tp2m_ros.arrays import Array
 from tp2m_ros.config import PipelineConfig, TrackerConfig
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.mesh import Mesh
-from tp2m_ros.perception.boxes import Box, is_obscured, outline_box, overlap
+from tp2m_ros.perception.boxes import Box, iou
 from tp2m_ros.perception.duplicates import is_duplicate
 from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
-from tp2m_ros.perception.track_association import associate, repeats
+from tp2m_ros.perception.track_algebra import load_kernels
+from tp2m_ros.perception.track_association import associate, without_repeats
+from tp2m_ros.perception.track_boxes import is_obscured, outline_boxes, projected_boxes
 from tp2m_ros.perception.track_estimate import Estimate
 from tp2m_ros.perception.track_life import Life
 from tp2m_ros.perception.track_meshes import MeshMaker
@@ -70,6 +72,7 @@ class Tracker:
         config: TrackerConfig = TrackerConfig(),  # noqa: B008 (frozen)
         background_meshes: bool = False,
     ) -> None:
+        load_kernels()
         self.pipeline = pipeline
         self.config = config
         """May be replaced between updates, as may `pipeline`."""
@@ -133,7 +136,7 @@ class Tracker:
             life.estimate.filter.predict(stamp_s - self._stamp_s, camera_from_previous)
         self._forget([life for life in self._lives if life.lost and _is_vague(life.estimate)])
         self._stamp_s = stamp_s
-        self._world_from_camera = None if frame.world_from_camera is None else frame.world_from_camera.copy()
+        self._world_from_camera = None if frame.world_from_camera is None else frame.world_from_camera.astype(float)
         self._frames_since_detector += 1
 
     def _detector_is_due(self) -> bool:
@@ -142,9 +145,11 @@ class Tracker:
         return overdue or self._frames_since_detector >= self.config.detect_every
 
     def _expect(self, frame: Frame) -> None:
+        boxes = projected_boxes(frame.camera, [life.estimate.outermost_points() for life in self._lives])
+        for life, box in zip(self._lives, boxes, strict=True):
+            life.box = box
         nearer: list[Box] = []
         for life in sorted(self._lives, key=lambda life: life.estimate.filter.camera_from_object[2, 3]):
-            life.box = life.estimate.box(frame.camera)
             anchored = frame.world_from_camera is not None and not life.estimate.filter.moving
             life.obscured = anchored and life.box is not None and is_obscured(life.box, nearer, frame.camera)
             if life.box and (anchored or not life.lost):
@@ -153,12 +158,17 @@ class Tracker:
     def _observe(self, frame: Frame, detections: Sequence[Detection] | None, by_own_detector: bool) -> None:
         """Locate the detections and the tracks' own boxes, and give each view to its track."""
         detected, followed = self._locate(frame, detections or [], self._own_boxes(frame, detections or []))
+        outlines = _outlines(followed, frame)
         # The networks lean on their box, so a track that is off would hear its own error back. Look again.
-        better_boxes = {life: box for life, view in followed.items() if (box := _better_box(view, frame))}
-        followed |= self._locate(frame, [], better_boxes)[1]
+        better_boxes = {life: box for life, view in followed.items() if (box := _better_box(view, outlines[life]))}
+        if better_boxes:
+            _, again = self._locate(frame, [], better_boxes)
+            followed, outlines = followed | again, outlines | _outlines(again, frame)
         # Bare floor can score as much as an object's blank side, but it has no outline.
         min_score = self.pipeline.config.min_score
-        followed = {life: view for life, view in followed.items() if view.score >= min_score or _fills_box(view, frame)}
+        followed = {
+            life: view for life, view in followed.items() if view.score >= min_score or _fills_box(view, outlines[life])
+        }
 
         confirmed, newcomers = self._pair(detected)
         views = _with_followed(confirmed, followed)
@@ -197,7 +207,7 @@ class Tracker:
             box = life.box_to_search(frame.camera, self._stamp_s, self.config.lost_after_s)
             category = life.estimate.category
             rivals = [each.box_xyxy for each in detections if each.category in (category, None)]
-            if box and not (overlap(box, rivals) > _COVERED_OVERLAP).any():
+            if box and not any(iou(box, rival) > _COVERED_OVERLAP for rival in rivals):
                 boxes[life] = Detection(category, box, life.estimate.view.detection.score)
         return boxes
 
@@ -205,7 +215,7 @@ class Tracker:
         enough = min(view.score, self.pipeline.config.min_score)
         present = [life.estimate for life in self._lives if life.seen and not life.lost]
         taken = [estimate.view.detection.box_xyxy for estimate in present if estimate.score >= enough]
-        if (overlap(view.detection.box_xyxy, taken) > _DUPLICATE_OVERLAP).any():
+        if any(iou(view.detection.box_xyxy, box) > _DUPLICATE_OVERLAP for box in taken):
             return  # detectors often call one object both a chair and a sofa
         if is_duplicate(view, (estimate.view for estimate in present if estimate.score >= enough)):
             return
@@ -234,8 +244,9 @@ class Tracker:
 
     def _track(self, name: str, life: Life) -> Track:
         life.mesh.fit(self._mesh_versions)
-        perceived = replace(life.estimate.perceived(), mesh=life.mesh.mesh)
-        return Track(name, perceived, life.mesh.version, life.seen, life.estimate.front_yaw)
+        return Track(
+            name, life.estimate.perceived(life.mesh.mesh), life.mesh.version, life.seen, life.estimate.front_yaw
+        )
 
     def _forget(self, lives: list[Life]) -> None:
         for life in lives:
@@ -260,25 +271,28 @@ def _with_followed(
     confirmed: dict[Life, PerceivedObject], followed: dict[Life, PerceivedObject]
 ) -> dict[Life, PerceivedObject]:
     """A hidden object's box shows what hides it. The track that the detector confirmed last keeps that view."""
-    views = dict(confirmed)
-    for life in sorted(followed, key=lambda life: -life.detected_s):
-        view = followed[life]
-        if life not in views and view.category == life.estimate.category and not repeats(view, [*views.values()]):
-            views[life] = view
-    return views
+    lives = [
+        life for life, view in followed.items() if life not in confirmed and view.category == life.estimate.category
+    ]
+    lives.sort(key=lambda life: -life.detected_s)
+    distinct = without_repeats([*confirmed.values()], [followed[life] for life in lives])
+    return confirmed | {lives[index]: followed[lives[index]] for index in distinct}
 
 
-def _better_box(view: PerceivedObject, frame: Frame) -> Detection | None:
+def _outlines(views: dict[Life, PerceivedObject], frame: Frame) -> dict[Life, Box | None]:
+    boxes = outline_boxes(frame.camera, [view.match.silhouette for view in views.values()])
+    return dict(zip(views, boxes, strict=True))
+
+
+def _better_box(view: PerceivedObject, outline: Box | None) -> Detection | None:
     """The box of the view's own outline, if that is far from the box it was given."""
-    box = outline_box(frame.camera, view.match.silhouette)
-    if box is None or overlap(box, view.detection.box_xyxy).item() >= _FITTING_OVERLAP:
+    if outline is None or iou(outline, view.detection.box_xyxy) >= _FITTING_OVERLAP:
         return None
-    return replace(view.detection, box_xyxy=box)
+    return replace(view.detection, box_xyxy=outline)
 
 
-def _fills_box(view: PerceivedObject, frame: Frame) -> bool:
-    box = outline_box(frame.camera, view.match.silhouette)
-    return box is not None and overlap(box, view.detection.box_xyxy).item() >= _FILLING_OVERLAP
+def _fills_box(view: PerceivedObject, outline: Box | None) -> bool:
+    return outline is not None and iou(outline, view.detection.box_xyxy) >= _FILLING_OVERLAP
 
 
 def _is_vague(estimate: Estimate) -> bool:

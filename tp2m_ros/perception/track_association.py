@@ -8,6 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from tp2m_ros.arrays import Array
 from tp2m_ros.perception.boxes import Box, share_within
 from tp2m_ros.perception.objects import PerceivedObject
+from tp2m_ros.perception.track_algebra import Mask, Matrices, Matrix, inverted, kernel
 from tp2m_ros.perception.track_estimate import Estimate
 
 # A half-hidden object's view can be off by far more than its covariance says, and is still that object.
@@ -17,6 +18,7 @@ _GATE = 12.0  # chi-squared of three degrees of freedom
 _SAME_OBJECT = 3.0  # the same measure: two chairs that touch are about 12 apart
 _PART_SHARE = 0.6
 _FORBIDDEN = 1e6
+_LATERAL_DOUBT = _LATERAL_SLACK**2 * np.eye(3)
 
 
 def associate(
@@ -36,11 +38,12 @@ def associate(
     expected = np.array([estimate.filter.position for estimate in estimates])
     seen, view_doubt = _positions(views)
     doubt = np.array([estimate.filter.position_covariance for estimate in estimates])[:, None] + view_doubt
-    distances = _squared_distances(seen - expected[:, None], doubt)
+    offsets = seen - expected[:, None]
+    distances = (offsets * np.linalg.solve(doubt, offsets[..., None])[..., 0]).sum(axis=-1)
 
     is_lost = np.array(lost)[:, None]
     last_seen, _ = _positions([estimate.stray or estimate.view for estimate in estimates])
-    unmoved = _squared_distances(seen - last_seen[:, None], view_doubt) < _SAME_OBJECT
+    unmoved = _are_at(last_seen, seen, view_doubt)
     allowed = (distances < _GATE) | (unmoved & ~is_lost)
     boxes = [view.detection.box_xyxy for view in views]
     allowed |= share_within(boxes, [box or (0, 0, 0, 0) for box in obscured_boxes]).T > _PART_SHARE
@@ -54,21 +57,39 @@ def associate(
     return {int(column): int(row) for row, column in zip(rows, columns, strict=True) if row < len(estimates)}
 
 
-def repeats(view: PerceivedObject, others: Sequence[PerceivedObject]) -> bool:
-    """Whether `view` shows the same object as one of `others`."""
-    rivals = [other for other in others if other.category == view.category]
-    if not rivals:
-        return False
-    seen, doubt = _positions([view, *rivals])
-    return bool((_squared_distances(seen[1:] - seen[0], doubt[1:]) < _SAME_OBJECT).any())
+def without_repeats(kept: Sequence[PerceivedObject], candidates: Sequence[PerceivedObject]) -> list[int]:
+    """The indices of the candidates that show another object than those `kept`, and than the earlier ones."""
+    views = [*kept, *candidates]
+    if not candidates or len({view.category for view in views}) == len(views):
+        return list(range(len(candidates)))
+    seen, doubt = _positions(views)
+    repeats: set[int] = set()
+    for later, earlier in zip(*np.nonzero(_are_at(seen, seen, doubt)), strict=True):
+        is_rival = earlier < later and earlier not in repeats and views[earlier].category == views[later].category
+        if is_rival and later >= len(kept):
+            repeats.add(later)
+    return [index for index in range(len(candidates)) if len(kept) + index not in repeats]
 
 
 def _positions(views: Sequence[PerceivedObject]) -> tuple[Array, Array]:
     """(N, 3) positions in diagonals, and their (N, 3, 3) covariances with slack."""
     seen = np.array([view.match.camera_from_object[:3, 3] for view in views])
-    slack = _LATERAL_SLACK**2 * np.eye(3) + _RELATIVE_RANGE_SLACK**2 * seen[:, :, None] * seen[:, None, :]
+    slack = _LATERAL_DOUBT + _RELATIVE_RANGE_SLACK**2 * seen[:, :, None] * seen[:, None, :]
     return seen, np.array([view.match.covariance[:3, :3] for view in views]) + slack
 
 
-def _squared_distances(offsets: Array, covariances: Array) -> Array:
-    return np.asarray((offsets * np.linalg.solve(covariances, offsets[..., None])[..., 0]).sum(axis=-1))
+@kernel
+def _are_at(points: Matrix, seen: Matrix, doubt: Matrices) -> Mask:
+    """(A, B): whether each point is where each view's object is."""
+    result = np.zeros((len(points), len(seen)), np.bool_)
+    for view in range(len(seen)):
+        information = inverted(doubt[view])
+        for point in range(len(points)):
+            squared = 0.0
+            for i in range(3):
+                for j in range(3):
+                    squared += (
+                        (points[point, i] - seen[view, i]) * information[i, j] * (points[point, j] - seen[view, j])
+                    )
+            result[point, view] = squared < _SAME_OBJECT
+    return result

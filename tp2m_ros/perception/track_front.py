@@ -5,12 +5,14 @@ frame, and votes for that side.
 """
 
 import math
+from functools import cache
 
 import numpy as np
 
 from tp2m_ros.arrays import Array
-from tp2m_ros.geometry.rotations import about_axis, to_viewpoint
+from tp2m_ros.geometry.rotations import about_axis
 from tp2m_ros.perception.objects import Match
+from tp2m_ros.perception.track_algebra import Matrix, Vector, add_vector, dot, kernel
 
 QUARTER = math.pi / 2
 QUARTER_TURNS = np.rint([about_axis(2, side * QUARTER) for side in range(4)])
@@ -25,10 +27,11 @@ _SWITCH_LEAD = 2.0  # log odds by which another side must lead to replace a fron
 _UNSEEN_MEMORY_S = 10.0
 
 
-def yaw_between(view_rotation: Array, track_rotation: Array) -> float:
+@kernel
+def yaw_between(view_rotation: Matrix, track_rotation: Matrix) -> float:
     """The yaw of the view's frame in the track's."""
-    relative = track_rotation.T @ view_rotation
-    return math.atan2(relative[1, 0] - relative[0, 1], relative[0, 0] + relative[1, 1])
+    x, y, track_x, track_y = view_rotation[:, 0], view_rotation[:, 1], track_rotation[:, 0], track_rotation[:, 1]
+    return math.atan2(dot(track_y, x) - dot(track_x, y), dot(track_x, x) + dot(track_y, y))
 
 
 def nearest_side(view_rotation: Array, track_rotation: Array) -> int:
@@ -36,9 +39,19 @@ def nearest_side(view_rotation: Array, track_rotation: Array) -> int:
     return round(yaw_between(view_rotation, track_rotation) / QUARTER) % 4
 
 
-def alike(side: int, symmetry: int) -> Array:
-    """(4,) bool: the sides that look like `side`."""
-    return np.asarray((np.arange(4) - side) * symmetry % 4 == 0)
+@cache
+def alike(side: int, symmetry: int) -> tuple[bool, ...]:
+    """For each of the four sides, whether it looks like `side`."""
+    return tuple((other - side) * symmetry % 4 == 0 for other in range(4))
+
+
+@kernel
+def _log_odds(mean_votes: Matrix, views: Vector) -> Vector:
+    """Of each side, from all the sectors."""
+    log_odds = np.zeros(4)
+    for sector in range(_SECTORS):
+        add_vector(log_odds, mean_votes[sector], _SECTOR_WEIGHT * views[sector] / (views[sector] + _SECTOR_WEIGHT - 1))
+    return log_odds
 
 
 class FrontVote:
@@ -52,18 +65,20 @@ class FrontVote:
         self._views = np.zeros(_SECTORS)
 
     def add(self, side: int, match: Match, track_rotation: Array, trusted: bool, reported: bool) -> None:
-        sector = int(to_viewpoint(track_rotation)[0] / math.tau * _SECTORS // 1) % _SECTORS
+        azimuth = math.atan2(-track_rotation[2, 1], -track_rotation[2, 0])
+        sector = math.floor(azimuth / math.tau * _SECTORS) % _SECTORS
         flip_chance = min(max(match.flip_chance, _LEAST_FLIP_CHANCE if trusted else _UNTRUSTED_FLIP_CHANCE), 0.5)
         # A quarter turn is never likelier than the half turn that the matcher weighed.
-        vote = alike(side, match.symmetry) * math.log((1 - flip_chance) / flip_chance)
-        self._views[sector] = min(self._views[sector] + 1, _SECTOR_MEMORY)
-        self._mean_votes[sector] += (vote - self._mean_votes[sector]) / self._views[sector]
+        vote = math.log((1 - flip_chance) / flip_chance)
+        views = self._views[sector] = min(self._views[sector] + 1, _SECTOR_MEMORY)
+        for each, is_alike in enumerate(alike(side, match.symmetry)):
+            self._mean_votes[sector, each] += (vote * is_alike - self._mean_votes[sector, each]) / views
 
-        log_odds = _SECTOR_WEIGHT * self._views / (self._views + _SECTOR_WEIGHT - 1) @ self._mean_votes
+        log_odds = _log_odds(self._mean_votes, self._views).tolist()
         if log_odds[side] - log_odds[self.side] > (_SWITCH_LEAD if reported else 0):
             self.side = side
-        rivals = log_odds[~alike(self.side, match.symmetry)]
-        self.doubt = 1 / (1 + math.exp(log_odds[self.side] - rivals.max())) if len(rivals) else 0.0
+        rivals = [log_odds[each] for each, is_alike in enumerate(alike(self.side, match.symmetry)) if not is_alike]
+        self.doubt = 1 / (1 + math.exp(log_odds[self.side] - max(rivals))) if rivals else 0.0
 
     def fade(self, unseen_s: float) -> None:
         """Someone may have turned the object while it was out of sight."""

@@ -3,8 +3,9 @@
 import math
 
 from tp2m_ros.geometry.camera import Camera
-from tp2m_ros.perception.boxes import Box, carried
+from tp2m_ros.perception.boxes import Box
 from tp2m_ros.perception.objects import PerceivedObject
+from tp2m_ros.perception.track_boxes import carried, projected_boxes
 from tp2m_ros.perception.track_estimate import Estimate
 from tp2m_ros.perception.track_meshes import TrackMesh
 from tp2m_ros.perception.track_noise import Standing
@@ -54,7 +55,7 @@ class Life:
 
     def note_box(self, detected: Box, camera: Camera) -> None:
         """After this frame's detection has been taken in."""
-        expected = self.estimate.box(camera)
+        (expected,) = projected_boxes(camera, [self.estimate.outermost_points()])
         self._last_boxes = (detected, expected) if expected else None
 
     def box_to_search(self, camera: Camera, stamp_s: float, patience_s: float) -> Box | None:

@@ -50,8 +50,10 @@ class TrackMesh:
 
     def fit(self, versions: "count[int]") -> None:
         """Bring `mesh` to the track's present frame and size."""
+        if self._unit is None:
+            return
         side, size = self._estimate.side, self._estimate.size
-        if self._unit is None or (side == self._fitted_side and _near(self._fitted_size, size)):
+        if side == self._fitted_side and _near(self._fitted_size, size):
             return
         vertices = self._unit.vertices @ QUARTER_TURNS[side] * size
         self.mesh, self.version = replace(self._unit, vertices=vertices.astype(np.float32)), next(versions)
@@ -91,7 +93,7 @@ class MeshMaker:
 
 
 def _near(a: Array, b: Array) -> bool:
-    return bool((np.abs(a - b) <= _RESIZE * b).all())
+    return all(abs(x - y) <= _RESIZE * y for x, y in zip(a.tolist(), b.tolist(), strict=True))
 
 
 def _quality(view: PerceivedObject) -> float:

@@ -8,6 +8,18 @@ import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.perception.objects import Match, PerceivedObject
+from tp2m_ros.perception.track_algebra import (
+    Matrix,
+    Vector,
+    add_identity,
+    add_matrix,
+    add_outer,
+    chi_squared,
+    kernel,
+    length,
+    propagated,
+    swing,
+)
 
 LEAST_SCALE_SPREAD = 0.01
 
@@ -17,7 +29,8 @@ _SCORE_LIMITS = (0.1, 0.999)
 _LATERAL_PER_YAW, _RELATIVE_RANGE_PER_YAW = 0.1, 0.2
 _CENTRE_SPREAD = 0.1
 _LEAST_TURN = math.radians(2)
-_TINY = 1e-9 * np.eye(3)
+_TINY = 1e-9
+_NORMAL = NormalDist()
 
 
 @dataclass(frozen=True)
@@ -35,20 +48,31 @@ def view_covariance(view: PerceivedObject, position: Array) -> Array:
 
     A match's covariance says how well the model fits the network's maps. The score says how far the maps may be off.
     """
-    seen, yaw_spread = position_in_diagonals(view), _yaw_spread(view.score)
-    moved = swing(seen, position) * np.linalg.norm(position) / np.linalg.norm(seen)
-    covariance = np.diag(np.repeat([(_LATERAL_PER_YAW * yaw_spread) ** 2, _LEAST_TURN**2], 3))
-    covariance[:3, :3] += moved @ view.match.covariance[:3, :3] @ moved.T
-    covariance[:3, :3] += (_RELATIVE_RANGE_PER_YAW * yaw_spread) ** 2 * np.outer(position, position)
+    seen, z_axis = position_in_diagonals(view), view.camera_from_object[:3, 2]
+    fitted = view.match.covariance[:3, :3], view.covariance[3:, 3:]
+    return _view_covariance(position, seen, z_axis, *fitted, _yaw_spread(view.score), view.match.flip_chance)
+
+
+@kernel
+def _view_covariance(
+    position: Vector, seen: Vector, z_axis: Vector, shift: Matrix, turn: Matrix, yaw_spread: float, flip_chance: float
+) -> Matrix:
+    covariance = np.zeros((6, 6))
+    of_position, of_turn = covariance[:3, :3], covariance[3:, 3:]
+    add_matrix(of_position, propagated(swing(seen, position), shift), (length(position) / length(seen)) ** 2)
+    add_identity(of_position, (_LATERAL_PER_YAW * yaw_spread) ** 2)
+    add_outer(of_position, position, position, (_RELATIVE_RANGE_PER_YAW * yaw_spread) ** 2)
+    add_matrix(of_turn, turn, 1.0)
+    add_identity(of_turn, _TINY)
     # A view's doubt between front and back is in its yaw variance, but a track settles that by a vote.
-    z_axis, turn = view.camera_from_object[:3, 2], view.covariance[3:, 3:]
-    flip_variance = min(math.pi**2 * view.match.flip_chance, 1 / (z_axis @ np.linalg.solve(turn + _TINY, z_axis)))
-    covariance[3:, 3:] += turn + (yaw_spread**2 - flip_variance) * np.outer(z_axis, z_axis)
+    flip_variance = min(math.pi**2 * flip_chance, 1 / chi_squared(z_axis, of_turn))
+    add_outer(of_turn, z_axis, z_axis, yaw_spread**2 - flip_variance)
+    add_identity(of_turn, _LEAST_TURN**2 - _TINY)
     return covariance
 
 
 def position_in_diagonals(view: PerceivedObject) -> Array:
-    return np.asarray(view.camera_from_object[:3, 3] / np.linalg.norm(view.size))
+    return np.asarray(view.camera_from_object[:3, 3] / length(view.size))
 
 
 def range_variance(posed: PerceivedObject | Match) -> float:
@@ -59,17 +83,10 @@ def range_variance(posed: PerceivedObject | Match) -> float:
 
 def measured_variance(view: PerceivedObject) -> float:
     """The same for a distance from depth or the ground. They find the near side, and the centre is partly a guess."""
-    return range_variance(view) + float(_CENTRE_SPREAD / np.linalg.norm(position_in_diagonals(view))) ** 2
-
-
-def swing(start: Array, end: Array) -> Array:
-    """The smallest rotation from one direction to another."""
-    start, end = start / np.linalg.norm(start), end / np.linalg.norm(end)
-    skew = np.outer(end, start) - np.outer(start, end)
-    return np.asarray(np.eye(3) + skew + skew @ skew / max(1 + start @ end, 1e-9))
+    return range_variance(view) + (_CENTRE_SPREAD / length(position_in_diagonals(view))) ** 2
 
 
 def _yaw_spread(score: float) -> float:
     """Of the normal distribution that has this score."""
     low, high = _SCORE_LIMITS
-    return _SCORED_ANGLE / NormalDist().inv_cdf((1 + min(max(score, low), high)) / 2)
+    return _SCORED_ANGLE / _NORMAL.inv_cdf((1 + min(max(score, low), high)) / 2)
