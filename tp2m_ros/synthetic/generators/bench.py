@@ -30,7 +30,7 @@ def _concrete(rng: np.random.Generator) -> Material:
 def _backless(builder: Builder, rng: np.random.Generator, corner: Array) -> tuple[Array, Array]:
     """Like every style, returns its rear and front feet at +y."""
     timber = palette.woodwork(rng)
-    kind = weighted(rng, {"legs": 4, "padded": 2, "blocks": 2, "loops": 2})
+    kind = weighted(rng, {"legs": 4, "padded": 2, "blocks": 2, "loops": 2, "crosses": 1, "solid": 0.8})
     top = corner - (0.035, rng.uniform(0.04, 0.22), _PLANK)
     x, y, z = top
     if kind == "padded":
@@ -43,6 +43,12 @@ def _backless(builder: Builder, rng: np.random.Generator, corner: Array) -> tupl
     if kind == "blocks":
         with builder.mirrored():
             builder.box((0, y, z / 2), (2 * x, rng.uniform(0.04, 0.16), z), one_of(rng, [timber, _concrete(rng)]))
+    elif kind == "solid":
+        builder.box(z / 2 * Z, (2 * x, 2 * y, z), one_of(rng, [timber, _concrete(rng)]))
+    elif kind == "crosses":
+        with builder.mirrored(0), builder.mirrored(1):
+            bar(builder, [(-x, y, z - 0.02), (x, y, 0.01)], 0.045, 0.05, timber)
+        builder.box(z / 2 * Z, (0.035, 2 * y, 0.035), timber)
     elif kind == "loops":
         with builder.mirrored():
             loop = bent([(x, y, z), (x, y, 0.01), (-x, y, 0.01), (-x, y, z)], 0.03)
@@ -108,20 +114,62 @@ def _garden(builder: Builder, rng: np.random.Generator, corner: Array, back: Bac
     return rear, front
 
 
+def _contoured(builder: Builder, rng: np.random.Generator, corner: Array, back: Backrest) -> tuple[Array, Array]:
+    """Narrow slats round one curve from the knees to the shoulders, on posts, loops or blocks."""
+    x, y, z = corner
+    timber, iron = one_of(rng, [palette.wood, palette.wood, palette.metal])(rng), palette.metal(rng)
+    curve = bent(np.vstack([(x + 0.02, 0, z - 0.07), (x, 0, z), back.at(0, [0, 1])]), rng.uniform(0.06, 0.18))
+    along = np.append(0, np.cumsum(np.linalg.norm(np.diff(curve, axis=0), axis=1)))
+    count, fill = rng.integers(9, 22), rng.uniform(0.6, 1)
+    stations = centres(along[-1], count)[:, None] + along[-1] * (1 + np.array([-fill, fill]) / count) / 2
+    for slat in np.stack([np.interp(stations, along, axis) for axis in curve.T], axis=-1):
+        bar(builder, slat, 2 * y, 0.022, timber)
+    end, kind = y - rng.uniform(0.04, 0.3), weighted(rng, {"legs": 2, "loop": 1, "post": 1, "block": 1})
+    under, toe = z - 0.035, x * (0.7 if kind == "post" else 0.9)
+    with builder.mirrored(), builder.placed(end * Y):
+        bar(builder, curve - (0.02, 0, 0.025), 0.04, 0.03, iron)
+        if kind == "block":
+            builder.box(under / 2 * Z, (2 * toe, rng.uniform(0.06, 0.2), under), _concrete(rng))
+        elif kind == "post":
+            builder.box(under / 2 * Z, (0.07, 0.06, under), iron)
+            builder.box(0.012 * Z, (2 * toe, 0.08, 0.024), iron)
+        else:
+            path = [(-toe, 0, 0), (-x * 0.6, 0, under), (x * 0.7, 0, under), (toe, 0, 0)]
+            bar(builder, bent(path if kind == "legs" else np.roll(path, 2, axis=0), 0.06), 0.045, 0.03, iron)
+    return np.array([-toe, end, 0]), np.array([toe, end, 0])
+
+
+def _settle(builder: Builder, rng: np.random.Generator, corner: Array, back: Backrest) -> tuple[Array, Array]:
+    """A pew or a hall bench: boards between solid ends, sometimes over a chest."""
+    x, y, z = corner
+    timber, thickness = palette.woodwork(rng), rng.uniform(0.025, 0.06)
+    _planks(builder, rng, corner, 1, timber)
+    back.rail(builder, one_of(rng, [0, 0, 0.4]), 1, timber, _PLANK)
+    rear, front, elbow = np.array([-x - 0.08, y, 0]), corner * (X + Y), rng.uniform(0, 0.25) * Z
+    end = np.array(
+        [rear, front, corner + elbow, corner * (-0.4, 1, 1) + elbow, back.at(1, 1) + 0.05 * X, back.at(1, 1)]
+    )
+    with builder.mirrored():
+        builder.loft([end - thickness / 2 * Y, end + thickness / 2 * Y], timber)
+    if rng.random() < 0.45:
+        builder.box(z / 2 * Z, (2 * x - 0.04, 2 * y, z - 0.06), timber)
+    return rear, front
+
+
 def generate(rng: np.random.Generator) -> Shape:
     builder = Builder()
-    backless = rng.random() < 0.27
-    front = rng.uniform((0.15 if backless else 0.2, 0.55, 0.41), (0.25, 1.05, 0.48))
+    backless = rng.random() < 0.3
+    front = rng.uniform((0.15 if backless else 0.2, 0.48, 0.38), (0.28, 1.2, 0.5))
     rear = front * (-1, 1, 1)
     if backless:
         feet, back_top = _backless(builder, rng, front), rear
     else:
-        style = _park if rng.random() < 0.58 else _garden
+        style = weighted(rng, {_park: 4.5, _garden: 3.2, _contoured: 2.3, _settle: 1})
         arch = rng.uniform(0.04, 0.12) * (style is _garden and rng.random() < 0.3)
         back = Backrest(
             x=rear[0],
             z=rear[2],
-            height=rng.uniform(0.34, 0.5),
+            height=rng.uniform(0.28, 0.55),
             width=2 * rear[1],
             lean=rng.uniform(0.1, 0.35),
             arch=arch,

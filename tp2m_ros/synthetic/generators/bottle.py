@@ -127,6 +127,47 @@ _KINDS = {
         cap=0.13,
         colours=(palette.SILVER, palette.BLUE, palette.WHITE),
     ),
+    "milk": _Kind(
+        share=5,
+        height=0.23,
+        radius=0.046,
+        neck_radius=0.022,
+        shoulder=0.55,
+        neck=0.88,
+        cap=0.06,
+        colours=(palette.WHITE, _CLEAR),
+        plastic=True,
+    ),
+    "medicine": _Kind(
+        share=5,
+        height=0.13,
+        radius=0.033,
+        neck_radius=0.019,
+        shoulder=0.68,
+        neck=0.8,
+        cap=0.17,
+        colours=(_BROWN_GLASS, palette.WHITE, _CLEAR),
+    ),
+    "liqueur": _Kind(
+        share=5,
+        height=0.23,
+        radius=0.053,
+        neck_radius=0.015,
+        shoulder=0.42,
+        neck=0.66,
+        cap=0.12,
+        colours=(_AMBER, _DARK_GLASS, _CLEAR),
+    ),
+    "oil": _Kind(
+        share=5,
+        height=0.3,
+        radius=0.029,
+        neck_radius=0.013,
+        shoulder=0.64,
+        neck=0.76,
+        cap=0.08,
+        colours=(palette.OLIVE, _GREEN_GLASS, _CLEAR),
+    ),
 }
 _SHARES = {kind: kind.share for kind in _KINDS.values()}
 
@@ -171,8 +212,8 @@ def _lettering(
 def generate(rng: np.random.Generator) -> Shape:
     builder = Builder()
     kind = weighted(rng, _SHARES)
-    height, radius = np.array([kind.height, kind.radius]) * rng.uniform(0.9, 1.1, 2)
-    shoulder = height * kind.shoulder * rng.uniform(0.92, 1.05)
+    height, radius = np.array([kind.height, kind.radius]) * rng.uniform(0.85, 1.15, 2)
+    shoulder = height * kind.shoulder * rng.uniform(0.85, 1.06)
     profile = _profile(rng, kind, radius, height, shoulder)
     colour = tint(rng, kind.colours)
     # Renders have no transparency: a picture stands for what shows through clear glass.

@@ -10,7 +10,7 @@ from tp2m_ros.synthetic.builder import Builder
 from tp2m_ros.synthetic.generators.parts import palette
 from tp2m_ros.synthetic.generators.parts.axes import X, Z, upright_corners
 from tp2m_ros.synthetic.generators.parts.chance import one_of, tint, weighted
-from tp2m_ros.synthetic.generators.parts.joinery import bar, centres, rounded_rectangle, slab, squircle, upright
+from tp2m_ros.synthetic.generators.parts.joinery import bar, bent, centres, rounded_rectangle, slab, squircle, upright
 from tp2m_ros.synthetic.shape import Material, Shape
 
 
@@ -44,19 +44,30 @@ def _picture(builder: Builder, rng: np.random.Generator, width: float, height: f
 def _stand(
     builder: Builder, rng: np.random.Generator, width: float, lift: float, height: float, shell: Material
 ) -> None:
-    kind = weighted(rng, {"oval": 4, "plate": 4, "bent": 1.2, "fork": 1, "feet": 3 * (width > 0.7)})
+    kind = weighted(
+        rng, {"oval": 4, "plate": 4, "bent": 1.2, "fork": 1, "feet": 3 * (width > 0.7), "ring": 0.8, "easel": 0.5}
+    )
     material = shell if rng.random() < 0.7 else palette.metal(rng)
     depth, span = 0.12 + width * rng.uniform(0.08, 0.16), width * rng.uniform(0.4, 0.62)
     if kind == "feet":
         with builder.mirrored(0), builder.mirrored(1):
             builder.tube([(0, width * 0.36, lift + 0.01), (depth / 2, width * 0.39, 0.006)], 0.01, material, 4)
         return
-    neck = width * (0.28 if kind == "bent" else rng.uniform(0.08, 0.22))
+    if kind == "easel":
+        with builder.mirrored():
+            builder.tube([(-0.01, width * 0.4, lift + 0.01), (0.01, width * 0.4, 0)], 0.009, material, 4)
+        bar(builder, [(-0.04, 0, lift + height * 0.45), (-depth, 0, 0.004)], width * 0.25, 0.01, material)
+        return
+    neck = width * (0.28 if kind == "bent" else rng.uniform(0.05, 0.25))
     bar(builder, [(-0.06, 0, 0.005), (-0.045, 0, lift + height * rng.uniform(0.2, 0.55))], neck, 0.028, material)
     with builder.placed(-0.025 * X):
         if kind == "fork":
             with builder.mirrored():
                 builder.tube([(-0.05, 0, 0.012), (depth / 2, span / 2, 0.01)], 0.016, material, 4)
+        elif kind == "ring":
+            hoop = np.array([(-0.3, 0, 0), (-0.3, 0.5, 0), (0.6, 0.5, 0), (0.6, 0, 0)]) * (depth, span, 0)
+            with builder.mirrored():
+                builder.tube(bent(hoop + 0.008 * Z, span * rng.uniform(0.05, 0.3)), 0.011, material, 4)
         elif kind == "oval":
             slab(builder, squircle(20, rng.uniform(2, 3)) * (depth / 2, span / 2), 0, 0.016, material)
         else:
@@ -65,14 +76,16 @@ def _stand(
 
 def _flat(builder: Builder, rng: np.random.Generator) -> Array:
     television = rng.random() < 0.42
-    width = rng.uniform(0.65, 1.35) if television else rng.uniform(0.34, 0.62)
+    width = rng.uniform(0.65, 1.6) if television else rng.uniform(0.34, 0.62)
     aspect = 16 / 9 if television or width > 0.5 else one_of(rng, [1.25, 1.33, 1.6])
-    bezel = rng.uniform(0.008, 0.055 if television else 0.028)
+    if not television and rng.random() < 0.1:
+        width, aspect = rng.uniform(0.65, 0.9), 21 / 9
+    bezel = rng.uniform(0.004, 0.055 if television else 0.028)
     chin = bezel + rng.uniform(0, 0.06) * (rng.random() < 0.6)
     cheek = bezel + 0.07 * (television and rng.random() < 0.12)
     picture = (width - 2 * cheek) / aspect
-    height, depth = picture + bezel + chin, rng.uniform(0.015, 0.06 if television else 0.04)
-    lift = rng.uniform(0.035, 0.09 if television else 0.15)
+    height, depth = picture + bezel + chin, rng.uniform(0.01, 0.08 if television else 0.045)
+    lift = rng.uniform(0.03, 0.12 if television else 0.2)
     pitch, shell = 0.0 if television else -rng.uniform(0, 0.16), palette.casing(rng)
     hump = rng.uniform(0.5, 0.85)
     sections = [(0.0, width, 0.0, height), (-depth, width, 0.0, height)]
@@ -128,5 +141,5 @@ def _tube(builder: Builder, rng: np.random.Generator) -> Array:
 
 def generate(rng: np.random.Generator) -> Shape:
     builder = Builder()
-    keypoints = (_flat if rng.random() < 0.65 else _tube)(builder, rng)
+    keypoints = (_flat if rng.random() < 0.72 else _tube)(builder, rng)
     return Shape("display", builder.solid(), keypoints)

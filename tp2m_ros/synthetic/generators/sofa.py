@@ -4,7 +4,7 @@ import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
-from tp2m_ros.synthetic.generators.parts import palette
+from tp2m_ros.synthetic.generators.parts import lounges, palette
 from tp2m_ros.synthetic.generators.parts.axes import left_and_right
 from tp2m_ros.synthetic.generators.parts.belongings import on_seat
 from tp2m_ros.synthetic.generators.parts.chance import weighted
@@ -39,7 +39,7 @@ def _corner_back(builder: Builder, couch: Couch, sign: int, length: float) -> No
 def _chaise(builder: Builder, rng: np.random.Generator, couch: Couch, keypoints: Array) -> None:
     """Lengthens one end seat into an L, and moves that side's front keypoints with it."""
     side = rng.integers(2)
-    length, width = rng.uniform(0.5, 0.8), couch.inner_width / couch.seats
+    length, width = rng.uniform(0.45, 1.1), couch.inner_width / couch.seats
     deck = max(couch.seat_height - 0.14, couch.clearance + 0.05)
     with builder.placed((couch.depth / 2 + length / 2 - 0.1, (2 * side - 1) * (couch.inner_width - width) / 2, 0)):
         cushion(
@@ -69,11 +69,16 @@ def _throw_pillows(builder: Builder, rng: np.random.Generator, seat_rear: Array)
 
 def generate(rng: np.random.Generator) -> Shape:
     builder = Builder()
-    couch, marks = add_couch(builder, rng, weighted(rng, {2: 4.5, 3: 5, 4: 0.4}))
+    seats = weighted(rng, {2: 4.5, 3: 5, 4: 0.6})
+    couch = None
+    if rng.random() < 0.6:
+        couch, marks = add_couch(builder, rng, seats)
+    else:
+        marks = weighted(rng, {lounges.blocks: 2, lounges.framed: 1})(builder, rng, seats)
     keypoints = left_and_right(marks.back_top, marks.seat_rear, marks.seat_front, marks.foot_front, marks.foot_rear)
-    if couch.seats == 3 and rng.random() < 0.14:
+    if couch and seats > 2 and rng.random() < 0.3:
         _chaise(builder, rng, couch, keypoints)
-    if rng.random() < 0.5:
+    if rng.random() < 0.4:
         _throw_pillows(builder, rng, marks.seat_rear)
     load = on_seat(rng, marks.back_top, marks.seat_rear, marks.seat_front) if rng.random() < 0.55 else None
     return Shape("sofa", builder.solid(), keypoints, load=load)

@@ -6,11 +6,12 @@ Each style adds its parts to a builder and returns its landmarks.
 import numpy as np
 
 from tp2m_ros.synthetic.builder import Builder
-from tp2m_ros.synthetic.generators.chair.outdoor import deck, folding, garden
+from tp2m_ros.synthetic.generators.chair.moulded import bucket, contoured
+from tp2m_ros.synthetic.generators.chair.outdoor import deck, director, folding, garden
 from tp2m_ros.synthetic.generators.chair.swivel import office
 from tp2m_ros.synthetic.generators.chair.tubular import cantilever, shell, stacking, stool
-from tp2m_ros.synthetic.generators.chair.upholstered import armchair, parsons, recliner, tub
-from tp2m_ros.synthetic.generators.chair.wooden import bistro, dining, rocking, windsor
+from tp2m_ros.synthetic.generators.chair.upholstered import armchair, club, easy, parsons, recliner, tub
+from tp2m_ros.synthetic.generators.chair.wooden import bistro, dining, horseshoe, rocking, windsor
 from tp2m_ros.synthetic.generators.parts.axes import left_and_right
 from tp2m_ros.synthetic.generators.parts.belongings import on_seat
 from tp2m_ros.synthetic.generators.parts.chance import weighted
@@ -18,9 +19,15 @@ from tp2m_ros.synthetic.shape import Shape
 
 _STYLES = {
     dining: 24,
-    armchair: 18,
-    office: 11,
-    windsor: 7,
+    armchair: 14,
+    office: 13,
+    contoured: 13,
+    bucket: 10,
+    club: 5,
+    easy: 5,
+    horseshoe: 3,
+    director: 1.5,
+    windsor: 6,
     stacking: 7,
     parsons: 6,
     shell: 6,

@@ -104,3 +104,21 @@ def deck(builder: Builder, rng: np.random.Generator) -> Landmarks:
         if rng.random() < 0.75:
             add_arms(builder, rng, seat, back, frame, flat=True)
     return Landmarks(back.at(1, 1), hip, knee, rear, front)
+
+
+def director(builder: Builder, rng: np.random.Generator) -> Landmarks:
+    """Canvas between two side frames, on legs that cross from side to side."""
+    seat = replace(Seat.sample(rng, 1.1), taper=1.0)
+    frame, size = one_of(rng, [(palette.woodwork(rng), 0.034), (palette.metal(rng), 0.02)])
+    canvas, back = palette.cloth(rng), replace(seat.backrest(rng, 0.36, 0.5), flare=0.0, arch=0.0)
+    seat.add(builder, 0.012, 20, canvas)
+    back.rail(builder, rng.uniform(0.1, 0.6), 1, canvas, 0.008)
+    feet = seat.rear(0.02) * ON_FLOOR, seat.front(0.02) * ON_FLOOR
+    with builder.mirrored():
+        bar(builder, back.at(1, [0, 0.5, 1]), size, size, frame)
+        for foot in feet:
+            bar(builder, [foot, foot * MIRROR_Y + (seat.height - 0.02) * Z], size * 0.7, size, frame, across=X)
+        for height in (seat.height - 0.01, *([size / 2] if rng.random() < 0.6 else [])):
+            builder.box((0, feet[0][1], height), (seat.depth + 0.03, size, size), frame)
+    add_arms(builder, rng, seat, back, frame, flat=True)
+    return seat.landmarks(back, feet)

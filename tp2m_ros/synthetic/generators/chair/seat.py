@@ -28,8 +28,8 @@ class Seat:
 
     @classmethod
     def sample(cls, rng: np.random.Generator, scale: float = 1.0) -> "Seat":
-        depth, width = rng.uniform(0.38, 0.46) * scale, rng.uniform(0.39, 0.48) * scale
-        return cls(depth, width, rng.uniform(0.42, 0.48), rng.uniform(0.82, 1.0))
+        depth, width = rng.uniform(0.37, 0.48) * scale, rng.uniform(0.37, 0.5) * scale
+        return cls(depth, width, rng.uniform(0.4, 0.5), min(rng.uniform(0.8, 1.08), 1.0))
 
     def rear(self, inset: float = 0.0) -> Array:
         return np.array([inset - self.depth / 2, self.width * self.taper / 2 - inset, self.height])
@@ -47,7 +47,7 @@ class Seat:
     def backrest(self, rng: np.random.Generator, low: float, high: float) -> Backrest:
         x, y, z = self.rear(0.015)
         arch = rng.uniform(0, 0.05) * (rng.random() < 0.6)
-        lean, bow, flare = rng.uniform(0.08, 0.26), rng.uniform(0.005, 0.045), rng.uniform(-0.04, 0.14)
+        lean, bow, flare = rng.uniform(0.0, 0.28), rng.uniform(0.0, 0.055), rng.uniform(-0.08, 0.14)
         return Backrest(x, z, height=rng.uniform(low, high), width=2 * y, lean=lean, bow=bow, flare=flare, arch=arch)
 
     def landmarks(self, back: Backrest, feet: tuple[Array, Array]) -> Landmarks:

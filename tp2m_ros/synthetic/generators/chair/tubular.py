@@ -4,36 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from tp2m_ros.arrays import Array
 from tp2m_ros.synthetic.builder import Builder
-from tp2m_ros.synthetic.generators.chair.seat import ON_FLOOR, Seat, add_arms, feet_on_circle, four_legs
+from tp2m_ros.synthetic.generators.chair.bases import any_base, bent_tubes
+from tp2m_ros.synthetic.generators.chair.seat import ON_FLOOR, Seat, add_arms
 from tp2m_ros.synthetic.generators.chair.wooden import joined
-from tp2m_ros.synthetic.generators.parts import legs, palette
+from tp2m_ros.synthetic.generators.parts import palette
 from tp2m_ros.synthetic.generators.parts.axes import MIRROR_Y, X, Y, Z
 from tp2m_ros.synthetic.generators.parts.backrests import Backrest
-from tp2m_ros.synthetic.generators.parts.chance import one_of, weighted
+from tp2m_ros.synthetic.generators.parts.chance import one_of
 from tp2m_ros.synthetic.generators.parts.joinery import bent
-from tp2m_ros.synthetic.generators.parts.legs import Leg
 from tp2m_ros.synthetic.generators.parts.upholstery import Landmarks
 from tp2m_ros.synthetic.shape import Material
 
 
-def _steel_legs(builder: Builder, rng: np.random.Generator, seat: Seat, steel: Material) -> tuple[Array, Array]:
-    """A bent tube at each side: an arch or a sled."""
-    splay = np.array([rng.uniform(0.03, 0.08), rng.uniform(0.02, 0.05), 0])
-    rear, front = seat.rear(0.035) - 0.035 * Z, seat.front(0.035) - 0.035 * Z
-    feet = (rear + splay * (-1.3, 1, 0)) * ON_FLOOR, (front + splay * (0.6, 1, 0)) * ON_FLOOR
-    path = [feet[0], rear, front, feet[1]] if rng.random() < 0.75 else [rear, *feet, front]
-    with builder.mirrored():
-        builder.tube(bent(path, 0.05), rng.uniform(0.008, 0.013), steel, 6)
-    for point in (rear + 0.04 * X, front - 0.04 * X):
-        builder.tube([point, point * MIRROR_Y], 0.01, steel, 6)
-    return feet
-
-
 def shell(builder: Builder, rng: np.random.Generator) -> Landmarks:
     """Seat and back in one moulding."""
-    seat, steel = Seat.sample(rng, 1.04), palette.metal(rng)
+    seat = Seat.sample(rng, 1.04)
     skin = one_of(rng, [palette.plastic, palette.plastic, palette.wood, palette.covering])(rng)
     tall, lean, x = rng.uniform(0.33, 0.44), rng.uniform(0.05, 0.12), seat.depth / 2
     cup = one_of(rng, [0.015, 0.04, 0.06, 0.15])
@@ -50,16 +36,7 @@ def shell(builder: Builder, rng: np.random.Generator) -> Landmarks:
     centre, curl = spine[:, None, :1] * X + spine[:, None, 1:2] * Z, spine[:, None, 3:4] * X + spine[:, None, 4:] * Z
     grid = centre + seat.height * Z + spine[:, None, 2:3] * u * Y * seat.width / 2 + curl * cup * np.abs(u) ** 2.5
     builder.loft(np.concatenate([grid, grid[:, ::-1] - (0.012, 0, 0.012)], axis=1), skin)
-    base = weighted(rng, {"tubes": 5, "dowels": 3, "pedestal": 0.7, "castors": 0.8})
-    if base == "tubes":
-        feet = _steel_legs(builder, rng, seat, steel)
-    elif base == "dowels":
-        rear, front = four_legs(builder, Leg.tubular(rng, 0.024, palette.wood(rng)), seat, 0.1, 0.11)
-        legs.stretchers(builder, rng, rear, front, 0.009, steel)
-        feet = rear[1], front[1]
-    else:
-        (legs.round_pedestal if base == "pedestal" else legs.star_base)(builder, rng, 0.26, seat.height - 0.02, steel)
-        feet = feet_on_circle(0.26)
+    feet = any_base(builder, rng, seat)
     return Landmarks(grid[-2, -1], seat.rear(0.01), grid[1, -1], *feet)
 
 
@@ -78,7 +55,7 @@ def stacking(builder: Builder, rng: np.random.Generator) -> Landmarks:
     seat, steel = Seat.sample(rng), palette.metal(rng)
     back = seat.backrest(rng, 0.33, 0.48)
     _pads(builder, rng, seat, back, one_of(rng, [palette.plastic, palette.wood])(rng))
-    feet = _steel_legs(builder, rng, seat, steel)
+    feet = bent_tubes(builder, rng, seat, steel) if rng.random() < 0.65 else any_base(builder, rng, seat)
     frame = back.at([-1, -1, 0, 1, 1], [-0.08, 0.98, 0.98, 0.98, -0.08]) - 0.012 * X
     builder.tube(bent(frame, 0.06), 0.011, steel, 6)
     if rng.random() < 0.25:
@@ -110,9 +87,4 @@ def stool(builder: Builder, rng: np.random.Generator) -> Landmarks:
     steel = palette.metal(rng)
     _pads(builder, rng, seat, back, palette.plastic(rng))
     back.slats(builder, np.array([-0.7, 0.7]), -0.1, 0.8, 0.02, steel)
-    if rng.random() < 0.4:
-        legs.round_pedestal(builder, rng, 0.22, seat.height - 0.02, steel)
-        return seat.landmarks(back, feet_on_circle(0.22))
-    rear, front = four_legs(builder, Leg.tubular(rng, 0.022, steel), seat, 0.04, 0.06)
-    legs.stretchers(builder, rng, rear, front, 0.018, steel)
-    return seat.landmarks(back, (rear[1], front[1]))
+    return seat.landmarks(back, any_base(builder, rng, seat))

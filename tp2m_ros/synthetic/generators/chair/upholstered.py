@@ -6,7 +6,7 @@ import numpy as np
 
 from tp2m_ros.synthetic.builder import Builder
 from tp2m_ros.synthetic.generators.chair.seat import ON_FLOOR, Seat, add_arms, feet_on_circle, four_legs
-from tp2m_ros.synthetic.generators.parts import legs, palette
+from tp2m_ros.synthetic.generators.parts import legs, lounges, palette
 from tp2m_ros.synthetic.generators.parts.axes import MIRROR_Y, X, Z
 from tp2m_ros.synthetic.generators.parts.backrests import Backrest
 from tp2m_ros.synthetic.generators.parts.chance import one_of
@@ -85,3 +85,11 @@ def armchair(builder: Builder, rng: np.random.Generator) -> Landmarks:
     if rng.random() < 0.25:
         pillow(builder, rng, marks.seat_rear * (1, 0, 1), rng.normal(0, 0.2), palette.cloth(rng))
     return marks
+
+
+def club(builder: Builder, rng: np.random.Generator) -> Landmarks:
+    return lounges.blocks(builder, rng, seats=1)
+
+
+def easy(builder: Builder, rng: np.random.Generator) -> Landmarks:
+    return lounges.framed(builder, rng, seats=1)

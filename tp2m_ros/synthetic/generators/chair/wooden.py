@@ -10,7 +10,7 @@ from tp2m_ros.synthetic.generators.parts import backrests, legs, palette
 from tp2m_ros.synthetic.generators.parts.axes import X, Z
 from tp2m_ros.synthetic.generators.parts.backrests import Backrest
 from tp2m_ros.synthetic.generators.parts.chance import one_of, weighted
-from tp2m_ros.synthetic.generators.parts.joinery import bar, bent, slab, squircle
+from tp2m_ros.synthetic.generators.parts.joinery import bar, bent, level, slab, squircle
 from tp2m_ros.synthetic.generators.parts.legs import Leg
 from tp2m_ros.synthetic.generators.parts.upholstery import Landmarks
 from tp2m_ros.synthetic.shape import Material
@@ -25,7 +25,7 @@ def joined(
     builder: Builder, rng: np.random.Generator, seat: Seat, back: Backrest, frame: Material, arms: bool
 ) -> Landmarks:
     """A carpenter's chair: the rear legs go on up as the back's posts."""
-    cover, post = palette.covering(rng), rng.uniform(0.028, 0.046)
+    cover, post = palette.covering(rng), rng.triangular(0.024, 0.035, 0.062)
     soft = rng.random() < 0.55
     seat.add(builder, rng.uniform(0.045, 0.08) if soft else 0.025, rng.uniform(7, 20), cover if soft else frame)
     if not soft and rng.random() < 0.25:
@@ -57,9 +57,9 @@ def joined(
 
 
 def dining(builder: Builder, rng: np.random.Generator) -> Landmarks:
-    arms = rng.random() < 0.18
+    arms = rng.random() < 0.22
     seat = Seat.sample(rng, 1.12 if arms else 1.0)
-    return joined(builder, rng, seat, seat.backrest(rng, 0.35, 0.62), palette.woodwork(rng), arms)
+    return joined(builder, rng, seat, seat.backrest(rng, 0.28, 0.7), palette.woodwork(rng), arms)
 
 
 def rocking(builder: Builder, rng: np.random.Generator) -> Landmarks:
@@ -122,3 +122,22 @@ def bistro(builder: Builder, rng: np.random.Generator) -> Landmarks:
     if rng.random() < 0.4:
         back.rail(builder, 0.68, 0.88, frame, 0.012)
     return Landmarks(back.at(0.88, 0.92), seat.rear(0.05), seat.front(0.05), rear[1], front[1])
+
+
+def horseshoe(builder: Builder, rng: np.random.Generator) -> Landmarks:
+    """One rail curls round from arm to arm, on spindles or on the legs."""
+    seat, frame = replace(Seat.sample(rng, 1.08), taper=1.0), palette.woodwork(rng)
+    seat.add(builder, rng.uniform(0.03, 0.06), rng.uniform(2.6, 5), one_of(rng, [frame, palette.covering(rng)]))
+    rear, front = four_legs(builder, Leg.wooden(rng, 0.036, frame), seat, 0.06, rng.uniform(0.01, 0.07))
+    if rng.random() < 0.6:
+        legs.stretchers(builder, rng, rear, front, 0.02, frame)
+    plan = np.vstack([[0.6, 1], squircle(16, 2.6)[4:13], [0.6, -1]])
+    rise = rng.uniform(0.19, 0.24) + rng.uniform(0.02, 0.16) * np.clip(-plan[:, 0], 0, 1)
+    roots = level(plan * (seat.depth / 2 - 0.03, seat.width / 2 - 0.03), seat.height - 0.02)
+    rail = roots * (1.2, 1.2, 1) + np.outer(rise, Z)
+    band = np.outer(0.025 + rng.uniform(0, 0.13) * np.clip(-plan[:, 0], 0, 1), Z)
+    out = level(plan, 0) * rng.uniform(0.018, 0.035)
+    builder.loft(np.stack([rail, rail + out, rail + out - band, rail - band], axis=1), frame)
+    for index in one_of(rng, [range(len(plan)), (0, 3, 7, 10), (0, 3, 5, 7, 10)]):
+        builder.tube([roots[index], rail[index] + out[index] / 2], 0.012, frame, 5)
+    return Landmarks(rail[3], seat.rear(0.035), seat.front(0.035), rear[1], front[1])

@@ -10,7 +10,7 @@ from tp2m_ros.synthetic.builder import Builder, circle
 from tp2m_ros.synthetic.generators.parts import palette
 from tp2m_ros.synthetic.generators.parts.axes import MIRROR_Y, Z
 from tp2m_ros.synthetic.generators.parts.chance import one_of, weighted
-from tp2m_ros.synthetic.generators.parts.joinery import bar, level, rounded_rectangle
+from tp2m_ros.synthetic.generators.parts.joinery import bar, bent, level, rounded_rectangle
 from tp2m_ros.synthetic.shape import Material
 
 _SQUARE = np.array([[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]])
@@ -88,7 +88,7 @@ def star_base(builder: Builder, rng: np.random.Generator, reach: float, height: 
 
 def round_pedestal(builder: Builder, rng: np.random.Generator, reach: float, height: float, material: Material) -> None:
     """One column on a disc or a trumpet."""
-    stem = reach * rng.uniform(0.08, 0.2)
+    stem = reach * rng.uniform(0.07, 0.25)
     if rng.random() < 0.65:
         builder.lathe([(reach, 0), (reach, 0.015), (stem, 0.035), (stem, height)], material, 20)
     else:
@@ -109,14 +109,32 @@ def footed_pedestal(
             bar(builder, path, 0.04, 0.045, material)
 
 
+def spoked_pedestal(
+    builder: Builder, rng: np.random.Generator, reach: float, height: float, material: Material
+) -> None:
+    """A plain column on four straight spokes, which reach the floor at 45 degrees."""
+    hub = one_of(rng, [0.015, height * rng.uniform(0.08, 0.35)])
+    builder.tube([hub * Z, height * Z], rng.uniform(0.018, 0.04), material)
+    width = rng.uniform(0.025, 0.06)
+    for yaw in (np.arange(4) + 0.5) * np.pi / 2:
+        with builder.placed(rpy=(0, 0, yaw)):
+            bar(builder, [(0, 0, hub), (reach, 0, 0.012)], width, 0.024, material)
+
+
 def short_feet(
     builder: Builder, rng: np.random.Generator, depth: float, width: float, height: float, paint: Material
 ) -> None:
     """Blocks, buns or pegs under the corners of something heavy."""
     size = rng.uniform(0.035, 0.08)
     top = np.array([depth / 2 - size * 0.8, width / 2 - size * 0.8, height + 0.01])
+    if height > 0.04 and rng.random() < 0.15:
+        with builder.mirrored():
+            runner = top * (1, 1, 0) + 0.008 * Z
+            bar(builder, bent([top, runner, runner * (-1, 1, 1), top * (-1, 1, 1)], 0.01), size * 0.7, 0.016, paint)
+        return
+    splay = height * rng.uniform(0.1, 0.3) * (height > 0.1 and rng.random() < 0.35) * np.array([1, 1, 0])
     if height < 0.08 and rng.random() < 0.3:
         leg = Leg(rounded_rectangle(size, size, size)[::2], np.array([[0, 0.8, 0], [0.5, 1.3, 0], [1, 0.8, 0]]), paint)
     else:
         leg = Leg.wooden(rng, size, paint)
-    leg.add_four(builder, top, top - top[2] * Z)
+    leg.add_four(builder, top - splay, top - top[2] * Z)

@@ -161,7 +161,7 @@ def _no_arm(builder: Builder, rng: np.random.Generator, couch: Couch) -> None:
 
 
 _ARM_WIDTHS = {
-    _square_arm: (0.08, 0.26),
+    _square_arm: (0.06, 0.3),
     _pillow_arm: (0.17, 0.26),
     _rolled_arm: (0.15, 0.26),
     _sloped_arm: (0.09, 0.19),
@@ -264,18 +264,18 @@ def add_couch(builder: Builder, rng: np.random.Generator, seats: int, wings: boo
     """One seat makes an armchair."""
     arm = one_of(rng, [_rolled_arm, _sloped_arm]) if wings else weighted(rng, _ARMS)
     single, leggy = seats == 1, wings or arm is _open_arm or rng.random() < 0.25
-    seat_height = rng.uniform(0.4, 0.49)
+    seat_height = rng.uniform(0.37, 0.5)
     height = rng.uniform(1.0, 1.15) if wings else rng.triangular(0.68, 0.86, 1.08 if single else 1.0)
     couch = Couch(
         seats=seats,
         inner_width=seats * (rng.uniform(0.48, 0.62) if single else rng.uniform(0.52, 0.8 if seats == 2 else 0.66)),
         arm_width=rng.uniform(*_ARM_WIDTHS[arm]) * (0.7 if single and leggy else 1),
-        depth=rng.uniform(0.72, 0.92) if single else rng.uniform(0.78, 0.98),
+        depth=rng.uniform(0.72, 0.92) if single else rng.uniform(0.74, 1.06),
         clearance=rng.uniform(0.12, 0.23) if leggy else rng.uniform(0.02, 0.08),
         seat_height=seat_height,
         arm_height=min(seat_height + rng.uniform(0.11, 0.26), height - 0.03),
         height=height,
-        softness=rng.uniform(0.022, 0.075),
+        softness=rng.uniform(0.015, 0.09),
         cover=palette.covering(rng),
         frame=palette.wood(rng) if rng.random() < 0.8 else palette.metal(rng),
     )

@@ -13,6 +13,7 @@ from tp2m_ros.synthetic.generators.parts.casework import Fronts, Opening
 from tp2m_ros.synthetic.generators.parts.chance import one_of, weighted
 from tp2m_ros.synthetic.generators.parts.joinery import bar, bent
 from tp2m_ros.synthetic.generators.parts.legs import Leg
+from tp2m_ros.synthetic.generators.table.frames import cage, flush_legs
 from tp2m_ros.synthetic.generators.table.top import Top
 
 
@@ -35,7 +36,7 @@ def wooden_legs(builder: Builder, rng: np.random.Generator, top: Top) -> Array:
         _apron(builder, top, corner, rng.uniform(0.04, 0.1))
     if (top.height < 0.7 or top.depth < 0.46) and rng.random() < 0.45:
         _low_shelf(builder, rng, top, foot)
-    elif top.depth != top.width and rng.random() < 0.15:
+    elif top.oblong and rng.random() < 0.15:
         with builder.mirrored():
             builder.box((0, foot[1], 0.16), (2 * foot[0], 0.025, 0.04), top.frame)
         builder.box(0.16 * Z, (0.025, 2 * foot[1], 0.04), top.frame)
@@ -61,8 +62,12 @@ def trestles(builder: Builder, rng: np.random.Generator, top: Top) -> Array:
     steel = kind == "fork" or rng.random() < 0.45
     material, size = (palette.metal(rng), 0.035) if steel else (top.frame, rng.uniform(0.05, 0.08))
     frames: dict[str, list[ArrayLike]] = {
-        "post": [[(0, y, z), (0, y, 0.03)], [(0, y, size), (x, y, size / 2)], [(0, y, z - 0.02), (x, y, z - 0.02)]],
-        "cross": [[(-x, y, z - 0.02), (x, y, 0.01)]],
+        "post": [
+            [(0, y, z), (0, y, 0.03)],
+            [(0, y, size), (x, y, size / 2)],
+            [(0, y, z - size / 2), (x, y, z - size / 2)],
+        ],
+        "cross": [[(-x, y, z - size / 2), (x, y, 0.01)]],
         "splayed": [[(x * 0.45, y, z - 0.01), (x, y, 0)], [(0, y, z * 0.4), (x * 0.78, y, z * 0.4)]],
         "loop": [bent([(x, y, z), (x, y, size / 2), (0, y, size / 2)], 0.02)],
         "fork": [bent([(x * 0.4, y, z), (x * 0.4, y, z * 0.45), (x, y, z * 0.3), (x, y, 0)], 0.06)],
@@ -81,7 +86,7 @@ def end_panels(builder: Builder, rng: np.random.Generator, top: Top) -> Array:
     x, y, z = top.corner(rng.uniform(0.015, 0.04))
     with builder.mirrored():
         builder.box((0, y, z / 2), (2 * x, max(top.thickness, 0.02), z), top.frame)
-    if top.height < 0.7:
+    if top.height < 0.7 and rng.random() < 0.6:
         _low_shelf(builder, rng, top, np.array([x, y]))
     return np.array([x, y, 0])
 
@@ -92,7 +97,8 @@ def pedestals(builder: Builder, rng: np.random.Generator, top: Top, footed: bool
     material = top.frame if rng.random() < 0.55 else palette.metal(rng)
     offset = top.width * 0.25 if top.width > max(1.5 * top.depth, 1.0) else 0.0
     column = Builder()
-    (legs.footed_pedestal if footed else legs.round_pedestal)(column, rng, reach, top.underside, material)
+    style = one_of(rng, [legs.footed_pedestal, legs.spoked_pedestal]) if footed else legs.round_pedestal
+    style(column, rng, reach, top.underside, material)
     for y in sorted({-offset, offset}):
         with builder.placed(y * Y):
             builder.include(column.solid())
@@ -106,7 +112,7 @@ def footed_pedestals(builder: Builder, rng: np.random.Generator, top: Top) -> Ar
 def desk_base(builder: Builder, rng: np.random.Generator, top: Top) -> Array:
     """Drawers to the front and a modesty panel behind, so that it has a front."""
     fronts = Fronts.sample(rng, top.frame, plain=rng.random() < 0.6)
-    base = weighted(rng, {end_panels: 5, wooden_legs: 2, steel_legs: 2})
+    base = weighted(rng, {end_panels: 5, wooden_legs: 2, steel_legs: 2, cage: 1, flush_legs: 0.7})
     foot = base(builder, rng, top)
     x, y, z = foot[0] + 0.012, foot[1], top.underside
     stacks = weighted(rng, {(): 2, (-1,): 2, (1,): 2, (-1, 1): 2.5 * (top.width > 1.25)})

@@ -13,10 +13,11 @@ from tp2m_ros.synthetic.shape import Material
 
 # The lowest and highest depth, width and height.
 _SIZES = {
-    "dining": ((0.75, 1.1, 0.72), (1.08, 2.2, 0.78)),
-    "desk": ((0.55, 1.0, 0.72), (0.82, 1.8, 0.77)),
-    "coffee": ((0.48, 0.85, 0.35), (0.72, 1.35, 0.5)),
-    "side": ((0.35, 0.5, 0.45), (0.48, 0.75, 0.68)),
+    "dining": ((0.7, 1.0, 0.7), (1.15, 2.5, 0.79)),
+    "desk": ((0.5, 0.9, 0.7), (0.9, 2.0, 0.78)),
+    "coffee": ((0.45, 0.75, 0.25), (0.85, 1.4, 0.52)),
+    "side": ((0.32, 0.45, 0.4), (0.55, 0.75, 0.72)),
+    "bar": ((0.52, 0.7, 0.72), (0.72, 1.3, 1.12)),
     "console": ((0.32, 0.9, 0.72), (0.45, 1.5, 0.85)),
 }
 
@@ -36,6 +37,10 @@ class Top:
         return bool(np.isfinite(self.squareness))
 
     @property
+    def oblong(self) -> bool:
+        return self.depth != self.width
+
+    @property
     def half(self) -> Array:
         return np.array([self.depth, self.width]) / 2
 
@@ -53,12 +58,13 @@ def sample_top(rng: np.random.Generator, use: str) -> Top:
     width = max(width, depth * 1.25)
     plan = "oblong"
     if use not in ("desk", "console"):
-        compact = 4 if use == "side" else 1
+        compact = 4 if use in ("side", "bar") else 1
         plan = weighted(rng, {"oblong": 6, "oval": 0.9, "square": 1.3 * compact, "round": 2.2 * compact})
     if plan in ("square", "round"):
         depth = width = depth * rng.uniform(0.9, 1.35)
     squareness = {"round": 2.0, "oval": rng.uniform(2, 3.2)}.get(plan, np.inf)
-    return Top(depth, width, height, rng.uniform(0.018, 0.05), squareness, palette.woodwork(rng))
+    thickness = rng.uniform(0.012, 0.05) if rng.random() < 0.85 else rng.uniform(0.05, 0.1)
+    return Top(depth, width, height, thickness, squareness, palette.woodwork(rng))
 
 
 def add_top(builder: Builder, rng: np.random.Generator, top: Top, covered: bool) -> None:
@@ -72,7 +78,7 @@ def add_top(builder: Builder, rng: np.random.Generator, top: Top, covered: bool)
         drape(
             builder, rng, outline, top.height + 0.003, rng.uniform(0.12, 0.35) if rng.random() < 0.85 else 0.65, linen
         )
-    radius = one_of(rng, [0.004, 0.004, 0.012, 0.03])
+    radius = one_of(rng, [0.004, 0.004, 0.004, 0.012, 0.03, 0.06])
     outline = squircle(32, top.squareness) * top.half if top.curved else rounded_rectangle(top.depth, top.width, radius)
     surface = weighted(rng, {top.frame: 7, palette.wood(rng): 1.5, palette.paint(rng): 1.2, palette.GLASS: 0.5})
     bevel = rng.uniform(0.97, 1.0)
