@@ -3,8 +3,9 @@ import numpy as np
 import pytest
 
 from tp2m_ros import Camera
-from tp2m_ros.geometry.crop import CROP_SIZE, OUTSIDE_GREY, Crop, box_landmarks, cell_centres
+from tp2m_ros.geometry.crop import CROP_SIZE, OUTSIDE_GREY, Crop, box_landmarks, cell_centres, crop_images
 from tp2m_ros.geometry.rotations import from_viewpoint, rigid, transformed
+from tp2m_ros.geometry.warp import MARGIN, NODE_SPACING, packed, warp
 from tp2m_ros.perception.reconstruct import projection
 
 K = [[500, 0, 330], [0, 520, 235], [0, 0, 1]]
@@ -37,13 +38,44 @@ def test_cropping_then_projecting_equals_projecting_then_cropping(camera, box):
 def test_every_pixel_comes_from_its_own_ray(camera, times, box):
     large = camera.resized(640 * times, 480 * times)
     crop = Crop.from_box(large, np.multiply(box, times), 0.125)
-    columns, rows = np.meshgrid(np.arange(large.width, dtype=np.float32), np.arange(large.height, dtype=np.float32))
     expected = large.project(crop.rays(cell_centres(CROP_SIZE)))
     step = np.linalg.norm(expected[112, 113] - expected[112, 112])
     inside = ((expected > 2 * step) & (expected < np.array([large.width, large.height]) - 2 * step - 1)).all(axis=2)
-    sources = crop.image(np.dstack([columns, rows]), large)
     assert inside.mean() > 0.3
-    assert np.abs(sources - expected)[inside].max() < 0.15 * step
+    # The three colours are the three phases of a wave, from which a position can be read to a fraction of a pixel.
+    phases, per_pixel = np.arange(3) * 2 * np.pi / 3, 2 * np.pi / (16 * step)
+    for axis, length in enumerate((large.width, large.height)):
+        wave = np.round(128 + 127 * np.cos(per_pixel * np.arange(length)[:, None] - phases)).astype(np.uint8)
+        rgb = np.broadcast_to(np.expand_dims(wave, axis), (large.height, large.width, 3))
+        found = crop.image(rgb, large)[inside] @ np.exp(1j * phases)
+        errors = np.angle(found * np.exp(-1j * per_pixel * expected[inside, axis])) / per_pixel
+        assert np.abs(errors).max() < 0.15 * step
+
+
+@pytest.mark.parametrize("size", [(1, 1), (2, 7), (40, 30)])
+def test_the_compiled_warp_is_opencvs_and_stays_within_the_image(size):
+    rgb = np.random.default_rng(0).integers(0, 256, (*size, 3), np.uint8)
+    steps, out = np.arange(0, 65, NODE_SPACING, dtype=np.float32), np.empty((64, 64, 3), np.uint8)
+    matrix = np.array([[0.75, 0.125, -6], [-0.25, 0.875, 2]])
+    nodes = np.tensordot(matrix, [*np.meshgrid(steps, steps), np.ones((9, 9))], 1).astype(np.float32)
+    warp(packed(rgb, 77), nodes + MARGIN, out)
+    expected = cv2.warpAffine(rgb, matrix, (64, 64), None, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, 0, (77,) * 3)
+    assert np.abs(out - expected.astype(int)).max() <= 1 and (out != 77).any()
+    for wild in (np.nan, np.inf, -np.inf, 1e30):
+        warp(packed(rgb, 77), np.full_like(nodes, wild), out)
+        assert (out == 77).all()
+
+
+@pytest.mark.parametrize("camera", CAMERAS.values(), ids=CAMERAS)
+def test_a_batch_gives_the_crops_that_come_one_at_a_time(camera):
+    camera, rng = camera.resized(1283, 961), np.random.default_rng(1)
+    rgb = rng.integers(0, 256, (961, 1283, 3), np.uint8)
+    rgb.flags.writeable = False
+    corners = np.sort(rng.uniform(0, (1283, 961), (12, 2, 2)), axis=1).reshape(-1, 4)
+    crops = Crop.from_boxes(camera, [*corners, (0, 0, 30, 30), (1250, 930, 1283, 961)], 0.125)
+    crops += [crops[0].padded(padding) for padding in (0.2, 0.3, 0.4)]
+    singly = np.array([crop.image(rgb, camera) for crop in crops], int)
+    assert np.abs(crop_images(crops, rgb, camera) - singly).max() <= 2
 
 
 @pytest.mark.parametrize("side", [700, 1100, 1900])

@@ -16,7 +16,7 @@ from tp2m_ros.perception import solver
 from tp2m_ros.perception.keypoints import Evidence
 from tp2m_ros.perception.match import Matcher
 from tp2m_ros.perception.objects import Detection, Silhouette
-from tp2m_ros.perception.viewpoint import modes, wrapped
+from tp2m_ros.perception.viewpoint import modes
 
 CROP = Crop(looking_along(np.array([0.3, -0.2, 1.0])), np.array([0.15, 0.12]), 0.125)
 
@@ -27,7 +27,8 @@ def model():
 
 
 def bumps(bins, *angles, spread_deg=8.0):
-    chances = sum(np.exp(-0.5 * (wrapped(bins.centres - angle) / np.radians(spread_deg)) ** 2) for angle in angles)
+    offsets = np.arccos(np.cos(np.subtract.outer(angles, bins.centres)))
+    chances = np.exp(-0.5 * (offsets / np.radians(spread_deg)) ** 2).sum(axis=0)
     return chances / chances.sum()
 
 
@@ -124,6 +125,8 @@ def test_a_front_or_back_doubt_is_settled_by_keypoints_and_still_shows(model):
     assert sure.flip_chance < 0.01 < 0.4 < unsure.flip_chance
     assert unsure.score < sure.score
     assert rotation[:, 2] @ unsure.covariance[3:, 3:] @ rotation[:, 2] > 1
+    assert 0 < np.trace(unsure.covariance_without_flip[3:, 3:]) < 2 * np.trace(sure.covariance[3:, 3:])
+    assert np.linalg.eigvalsh(replace(sure, flip_chance=0.5).covariance_without_flip[3:, 3:]).min() > -1e-8
 
 
 def test_no_evidence_at_all_gives_a_finite_pose(model):

@@ -1,10 +1,11 @@
 """A virtual pinhole camera that looks along the ray through a box."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -12,13 +13,15 @@ from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.resize import stretched
 from tp2m_ros.geometry.rotations import looking_along
+from tp2m_ros.geometry.warp import MARGIN, NODE_SPACING, packed, warp
 
 CROP_SIZE = 224
 OUTSIDE_GREY = 128
 # In image pixels from one crop pixel to the next. With longer steps, thin parts would alias.
 _LONGEST_STEP = 1.6
-# In crop pixels. Lens and perspective are smooth, so only a grid of nodes is projected, and the rest is interpolated.
-_NODE_SPACING = 8
+# Lens and perspective are smooth, so only a grid of nodes is projected. These are its homogeneous crop coordinates.
+_NODE_STEPS = (np.arange(0, CROP_SIZE + 1, NODE_SPACING) + 0.5) * 2 / CROP_SIZE - 1
+_NODES = np.array([*np.meshgrid(_NODE_STEPS, _NODE_STEPS), np.ones((len(_NODE_STEPS),) * 2)], np.float32)
 
 
 @cache
@@ -30,13 +33,9 @@ def cell_centres(size: int) -> Array:
     return centres
 
 
-# One more node on each side, so that the crop's border is interpolated too.
-_NODES = cell_centres(CROP_SIZE // _NODE_SPACING + 2) * (1 + 2 * _NODE_SPACING / CROP_SIZE)
-
-
 def box_landmarks(box_xyxy: ArrayLike) -> Array:
     """(5, 2): a box's centre, and the middles of its left, right, top and bottom sides."""
-    x0, y0, x1, y1 = np.asarray(box_xyxy, float)
+    x0, y0, x1, y1 = np.asarray(box_xyxy, float).tolist()
     x, y = (x0 + x1) / 2, (y0 + y1) / 2
     return np.array([[x, y], [x0, y], [x1, y], [x, y0], [x, y1]])
 
@@ -56,22 +55,27 @@ class Crop:
     def from_rays(cls, rays: Array, padding: float) -> "Crop":
         """From the (5, 3) rays through a box's `box_landmarks`."""
         # Midway in angle between the sides: the ray through the box's middle pixel would depend on the lens.
-        across, down = rays[1] + rays[2], rays[3] + rays[4]
-        rotation = looking_along(np.array([across[0] * down[2], down[1] * across[2], across[2] * down[2]]))
-        sides = rays[1:] @ rotation
-        tangents = np.abs(sides[:, :2]) / np.maximum(sides[:, 2:], 0.1)
-        return cls(rotation, np.array([tangents[:2, 0].max(), tangents[2:, 1].max()]), padding)
+        _, left, right, top, bottom = rays.tolist()
+        x, z_across, y, z_down = left[0] + right[0], left[2] + right[2], top[1] + bottom[1], top[2] + bottom[2]
+        rotation = looking_along(np.array([x * z_down, y * z_across, z_across * z_down]))
+        sides = zip(rays[1:].dot(rotation).tolist(), (0, 0, 1, 1), strict=True)
+        tangents = [abs(side[axis]) / max(side[2], 0.1) for side, axis in sides]
+        return cls(rotation, np.array([max(tangents[:2]), max(tangents[2:])]), padding)
 
     @classmethod
     def from_box(cls, camera: Camera, box_xyxy: ArrayLike, padding: float) -> "Crop":
-        return cls.from_rays(camera.rays(box_landmarks(box_xyxy)), padding)
+        return cls.from_boxes(camera, [box_xyxy], padding)[0]
+
+    @classmethod
+    def from_boxes(cls, camera: Camera, boxes_xyxy: Sequence[ArrayLike], padding: float) -> list["Crop"]:
+        return [cls.from_rays(rays, padding) for rays in camera.rays([box_landmarks(box) for box in boxes_xyxy])]
 
     def padded(self, padding: float) -> "Crop":
-        return replace(self, padding=padding)
+        return Crop(self.camera_from_crop, self.tangents, padding)
 
     @property
     def focal(self) -> float:
-        return float(1 / (self.tangents.max() * (1 + 2 * self.padding)))
+        return float(1 / (max(self.tangents.tolist()) * (1 + 2 * self.padding)))
 
     @property
     def half_box(self) -> Array:
@@ -89,24 +93,73 @@ class Crop:
 
     def image(self, rgb: Array, camera: Camera) -> Array:
         """What the virtual camera sees: (224, 224, 3) uint8, grey beyond the real image."""
-        pixels = camera.project(self.rays(_NODES)).astype(np.float32)
-        step = 2 * camera.fx / (self.focal * CROP_SIZE)
-        if step > _LONGEST_STEP:
-            rgb, pixels = _shrunk_around(rgb, pixels, 2 ** math.ceil(math.log2(step / _LONGEST_STEP)))
-        side = len(_NODES) * _NODE_SPACING
-        inside = slice(_NODE_SPACING, -_NODE_SPACING)
-        sources = cv2.resize(pixels, (side, side))[inside, inside]
-        return np.asarray(cv2.remap(rgb, sources, None, cv2.INTER_LINEAR, borderValue=(OUTSIDE_GREY,) * 3))  # type: ignore[call-overload]
+        return np.asarray(crop_images([self], rgb, camera)[0])
 
 
-def _shrunk_around(rgb: Array, pixels: Array, block: int) -> tuple[Array, Array]:
-    """The part of the image that (N, N, 2) pixels span, averaged over square blocks, and those pixels in it."""
-    height, width = rgb.shape[:2]
-    corner = np.array([width - 1, height - 1], np.float32)
-    left, top, across, down = cv2.boundingRect(pixels.clip(0, corner).reshape(-1, 2))
-    # Only whole blocks halve into true averages. The rest is in the nodes' margin, or at the image's border.
-    columns, rows = across // block, down // block
-    if not (columns and rows):
-        return rgb, pixels
-    window = stretched(rgb[top : top + rows * block, left : left + columns * block], (columns, rows))
-    return window, np.asarray((pixels - np.array([left - 0.5, top - 0.5], np.float32)) / block - 0.5)
+def crop_images(crops: Sequence[Crop], rgb: Array, camera: Camera) -> Array:
+    """(N, 224, 224, 3): the `image` of each of one or more crops, for much less than one at a time."""
+    focals = [crop.focal for crop in crops]
+    turns = np.array([crop.camera_from_crop for crop in crops]) * np.array([[[1, 1, focal]] for focal in focals])
+    rays = turns.astype(np.float32) @ _NODES.reshape(3, -1)
+    nodes = camera.project(rays.swapaxes(1, 2)).swapaxes(1, 2).astype(np.float32, order="C")
+    spans = zip(focals, nodes.min(axis=2).tolist(), nodes.max(axis=2).tolist(), strict=True)
+    windows = [_Window.around(least, most, _block(focal, camera), camera) for focal, least, most in spans]
+
+    images = np.empty((len(crops), CROP_SIZE, CROP_SIZE, 3), np.uint8)
+    for window, users in _shared(windows):
+        words = packed(window.averaged(rgb), OUTSIDE_GREY)
+        for index, within in zip(users, window.positions(nodes[users]), strict=True):
+            warp(words, within.reshape(2, *_NODES.shape[1:]), images[index])
+    return images
+
+
+def _block(focal: float, camera: Camera) -> int:
+    """The side of the squares of pixels to average first: a power of two, as only those halve into true averages."""
+    step = 2 * camera.fx / (focal * CROP_SIZE)
+    halvings = math.ceil(math.log2(max(step / _LONGEST_STEP, 1)))
+    return 1 << min(halvings, int(math.log2(min(camera.width, camera.height))))
+
+
+class _Window(NamedTuple):
+    """A part of the image, in blocks counted from the image's corner, so that sharing one changes no crop."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+    block: int
+
+    @classmethod
+    def around(cls, least: list[float], most: list[float], block: int, camera: Camera) -> "_Window":
+        """The whole blocks that pixels within these bounds are interpolated from, and at least one."""
+        columns, rows = camera.width // block, camera.height // block
+        left = min(max(int(least[0] / block) - 1, 0), columns - 1)
+        top = min(max(int(least[1] / block) - 1, 0), rows - 1)
+        right = min(max(int(most[0] / block) + 3, left + 1), columns)
+        bottom = min(max(int(most[1] / block) + 3, top + 1), rows)
+        return cls(left, top, right, bottom, block)
+
+    @property
+    def area(self) -> int:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    def averaged(self, rgb: Array) -> Array:
+        left, top, right, bottom, block = self
+        return stretched(rgb[top * block : bottom * block, left * block : right * block], (right - left, bottom - top))
+
+    def positions(self, pixels: Array) -> Array:
+        """Where (..., 2, N) float32 pixels of the image are in the window, once it is averaged and packed."""
+        corner = np.array([[self.left], [self.top]], np.float32) + (0.5 - 0.5 / self.block - MARGIN)
+        return np.asarray(pixels / np.float32(self.block) - corner)
+
+
+def _shared(windows: Sequence[_Window]) -> Iterator[tuple[_Window, list[int]]]:
+    """Windows to prepare, each with the indices of those that it serves. One serves many where that is less work."""
+    for block in {window.block for window in windows}:
+        users = [index for index, window in enumerate(windows) if window.block == block]
+        lefts, tops, rights, bottoms, _ = zip(*(windows[index] for index in users), strict=True)
+        union = _Window(min(lefts), min(tops), max(rights), max(bottoms), block)
+        if union.area <= sum(windows[index].area for index in users):
+            yield union, users
+        else:
+            yield from ((windows[index], [index]) for index in users)

@@ -1,5 +1,7 @@
 """Rotations and rigid transforms."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,6 +9,7 @@ from tp2m_ros.arrays import Array
 
 # A camera on the object's +x axis that looks at it, upright.
 _CAMERA_FROM_FRONT = np.array([[0.0, 1.0, 0.0], [0.0, 0.0, -1.0], [-1.0, 0.0, 0.0]])
+_IDENTITY = np.eye(4)
 
 
 def about_axis(axis: int, angle: float) -> Array:
@@ -35,7 +38,9 @@ def to_viewpoint(camera_from_object: Array) -> Array:
 
 def looking_along(ray: Array) -> Array:
     """The smallest rotation that takes +z to `ray`."""
-    x, y, z = ray / np.linalg.norm(ray)
+    x, y, z = ray.tolist()
+    length = math.hypot(x, y, z)
+    x, y, z = x / length, y / length, z / length
     k = 1 / (1 + z)
     return np.array([[1 - k * x * x, -k * x * y, x], [-k * x * y, 1 - k * y * y, y], [-x, -y, z]])
 
@@ -60,7 +65,7 @@ def nearest_alike(a: Array, b: Array, symmetry: int) -> Array:
 
 def rigid(rotation: ArrayLike, translation: ArrayLike) -> Array:
     """(4, 4) transform."""
-    transform = np.eye(4)
+    transform = _IDENTITY.copy()
     transform[:3, :3] = rotation
     transform[:3, 3] = translation
     return transform

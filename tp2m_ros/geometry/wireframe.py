@@ -34,5 +34,9 @@ class WireframeModel:
 
     def deformed(self, weights: Array) -> tuple[Array, Array]:
         """(K, 3) keypoints and (3,) extents: equation 6."""
-        rows = self.mean + np.tensordot(weights, self.components, 1)
+        rows = self.rows(weights)
         return rows[:-1], 2 * rows[-1]
+
+    def rows(self, weights: Array) -> Array:
+        """(K + 1, 3): `mean`, moved by these weights."""
+        return np.asarray(self.mean + np.dot(weights, self.components.swapaxes(0, 1)))

@@ -18,6 +18,7 @@ from tp2m_ros.perception.objects import Detection
 # Chairs in a row overlap by half, so only boxes that nearly coincide are taken for one object.
 DUPLICATE_OVERLAP = 0.7
 SMALLEST_SIDE_PIXELS = 2.0
+_CORNERS_FROM_CENTRE_AND_SIZE = np.array([[1, 0, 1, 0], [0, 1, 0, 1], [-0.5, 0, 0.5, 0], [0, -0.5, 0, 0.5]])
 
 
 class Detector:
@@ -49,15 +50,12 @@ class Detector:
         canvas = stretched(rgb, self._canvas(width, height))
         (logits,), (boxes,) = self.prepare(width, height)(canvas[None])
 
-        chances = _class_chances(logits, len(self._model.labels))
-        scores = np.minimum(chances @ self._membership, 1.0)
-        corners = np.stack([boxes[:, :2] - boxes[:, 2:] / 2, boxes[:, :2] + boxes[:, 2:] / 2], axis=1)
-        boxes_xyxy = (np.clip(corners, 0, 1) * (width, height)).reshape(-1, 4)
+        by_category = _class_chances(logits, len(self._model.labels)) @ self._membership
+        best, scores = by_category.argmax(axis=1), np.minimum(by_category.max(axis=1), 1.0)
+        boxes_xyxy = (boxes @ _CORNERS_FROM_CENTRE_AND_SIZE).clip(0, 1) * (width, height, width, height)
         return [
-            Detection(
-                self.categories[scores[index].argmax()], tuple(boxes_xyxy[index].tolist()), float(scores[index].max())
-            )
-            for index in distinct_boxes(boxes_xyxy, scores.max(axis=1), self.min_score)
+            Detection(self.categories[best[index]], tuple(boxes_xyxy[index].tolist()), float(scores[index]))
+            for index in distinct_boxes(boxes_xyxy, scores, self.min_score)
         ]
 
     def _canvas(self, width: int, height: int) -> Size:

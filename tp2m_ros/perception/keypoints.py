@@ -1,15 +1,16 @@
 """Runs the keypoint network on crops, and reads its maps as evidence for the matcher."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
-import cv2
 import numpy as np
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.compiled import compiled, inlined
 from tp2m_ros.engines.backends import load_engine
-from tp2m_ros.geometry.crop import Crop, cell_centres
+from tp2m_ros.geometry.crop import Crop, crop_images
 from tp2m_ros.networks import layouts
 from tp2m_ros.networks.model import Model
 from tp2m_ros.perception.objects import Detection, Frame, Silhouette
@@ -17,9 +18,12 @@ from tp2m_ros.perception.objects import Detection, Frame, Silhouette
 PADDING = 0.125
 MOST_PEAKS = 20
 _LEAST_PEAK = 0.12
+_WINDOW = 3 * 3
 _SURFACE_POINTS = 48
-_CELLS = cell_centres(layouts.MAP_SIZE).reshape(-1, 2)
-_WINDOW = np.array([(row, column) for row in (-1, 0, 1) for column in (-1, 0, 1)])
+# Golden-ratio steps fall evenly along the rows without lining up in columns.
+_SURFACE_STEP = 0.6180339887
+_CHANCE_MAPS = np.array([layouts.HEAT, layouts.VISIBLE, layouts.WHOLE])
+_VIEWPOINT_PARTS = [slice(*ends) for ends in pairwise([0, *accumulate(b.count for b in layouts.VIEWPOINT_BINS)])]
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ class KeypointFinder:
 
     def __call__(self, frame: Frame, detections: Sequence[Detection], crops: Sequence[Crop]) -> list[Evidence]:
         outputs = self._engine(
-            np.stack([crop.image(frame.rgb, frame.camera) for crop in crops]),
+            crop_images(crops, frame.rgb, frame.camera),
             np.array([crop.half_box for crop in crops], np.float32),
             self._model.one_hot([detection.category for detection in detections]),
         )
@@ -66,55 +70,127 @@ def read_evidence(
     detection: Detection, crop: Crop, maps: Array, viewpoint: Array, category: Array, symmetry: Array, box: Array
 ) -> Evidence:
     """From one sample's `KeypointOutput`."""
-    heat, visible, whole = 0.5 + 0.5 * np.tanh(maps[[layouts.HEAT, layouts.VISIBLE, layouts.WHOLE]] / 2)
-    coordinates = layouts.COORDINATE_UNIT * maps[layouts.COORDINATES]
-
-    def points(cells: Array, uv: Array, chance: Array) -> Array:
-        spread = layouts.LEAST_SPREAD + layouts.COORDINATE_UNIT * np.exp(
-            np.minimum(maps[layouts.SPREAD].flat[cells], 2)
-        )
-        return np.column_stack([uv, coordinates.reshape(3, -1)[:, cells].T, spread, chance.flat[cells]])
-
-    covered = _spread_over(visible)
-    extents = np.exp(box[:3].astype(float))
-    ends = np.cumsum([0] + [bins.count for bins in layouts.VIEWPOINT_BINS])
+    heat, visible, whole = _sigmoid(maps.take(_CHANCE_MAPS, axis=0))
+    coordinates, spread = layouts.COORDINATE_UNIT * maps[layouts.COORDINATES], maps[layouts.SPREAD]
+    extents = np.exp(box[:3], dtype=float)
     return Evidence(
         detection=detection,
         silhouette=Silhouette(crop, visible, whole, coordinates),
-        peaks=points(*_peaks(heat, whole), heat),
-        surface=points(covered, _CELLS[covered], visible),
-        viewpoint=tuple(_softmax(viewpoint[start:end]) for start, end in pairwise(ends)),
+        peaks=_points(*_peaks(heat, whole), coordinates, spread, heat),
+        surface=_points(*_spread_over(visible, visible.max()), coordinates, spread, visible),
+        viewpoint=tuple([_softmax(viewpoint[part]) for part in _VIEWPOINT_PARTS]),
         categories=_softmax(category),
         symmetries=_softmax(symmetry),
-        extents=extents / np.linalg.norm(extents),
+        extents=extents / math.hypot(*extents.tolist()),
         placement=box[3:].astype(float),
     )
 
 
+def _sigmoid(scores: Array) -> Array:
+    """In place, and through tanh, which cannot overflow."""
+    scores *= 0.5
+    np.tanh(scores, out=scores)
+    scores += 1
+    scores *= 0.5
+    return scores
+
+
+@compiled
 def _softmax(scores: Array) -> Array:
-    weights = np.exp(scores - scores.max(), dtype=float)
-    return np.asarray(weights / weights.sum())
+    weights, highest, total = np.empty(len(scores)), -np.inf, 0.0
+    for score in scores:
+        highest = max(highest, score)
+    for index, score in enumerate(scores):
+        weights[index] = math.exp(score - highest)
+        total += weights[index]
+    for index in range(len(scores)):
+        weights[index] /= total
+    return weights
 
 
-def _spread_over(mask: Array) -> Array:
-    """Cells drawn evenly from the mask; none if it is empty."""
-    cells = np.flatnonzero(mask > min(0.5, max(0.6 * mask.max(), 0.1)))
-    # Golden-ratio steps fall evenly along the rows without lining up in columns.
-    return np.asarray(
-        np.unique(cells[(np.arange(min(len(cells), _SURFACE_POINTS)) * 0.6180339887 % 1 * len(cells)).astype(int)])
-    )
+@compiled
+def _points(cells: Array, places: Array, coordinates: Array, spread: Array, chance: Array) -> Array:
+    """Rows of `Evidence`, with the maps' values in (N,) cells, at (N, 2) columns and rows that need not be whole."""
+    size, points = len(chance), np.empty((len(cells), 7))
+    for index, cell in enumerate(cells):
+        row, column = cell // size, cell % size
+        for axis in range(2):
+            points[index, axis] = (places[index, axis] + 0.5) * 2 / size - 1
+        for axis in range(3):
+            points[index, 2 + axis] = coordinates[axis, row, column]
+        points[index, 5] = layouts.LEAST_SPREAD + layouts.COORDINATE_UNIT * math.exp(min(spread[row, column], 2))
+        points[index, 6] = chance[row, column]
+    return points
 
 
+@compiled
+def _spread_over(mask: Array, highest: float) -> tuple[Array, Array]:
+    """Cells drawn evenly from a mask with this highest value, and their places; none if it is empty."""
+    least, covered, count = min(0.5, max(0.6 * highest, 0.1)), np.empty(mask.size, np.uint32), 0
+    for cell, chance in enumerate(mask.reshape(-1)):
+        covered[count] = cell
+        count += chance > least
+
+    cells, places, taken = np.empty(_SURFACE_POINTS, np.int64), np.empty((_SURFACE_POINTS, 2)), 0
+    drawn = np.zeros(count, np.bool_)
+    for step in range(min(count, _SURFACE_POINTS)):
+        index = int(step * _SURFACE_STEP % 1 * count)
+        if not drawn[index]:
+            drawn[index], cells[taken] = True, covered[index]
+            places[taken, 0], places[taken, 1] = cells[taken] % len(mask), cells[taken] // len(mask)
+            taken += 1
+    return cells[:taken], places[:taken]
+
+
+@compiled
 def _peaks(heat: Array, whole: Array) -> tuple[Array, Array]:
-    """For each peak, the cell whose coordinates it takes and its own crop coordinates, finer than a cell.
+    """For each peak, the cell whose coordinates it takes and its own place, finer than a cell.
 
     Many keypoints lie on the outline, and coordinates are learnt only within it, so a neighbour may serve better.
     """
-    cells = np.flatnonzero((heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > _LEAST_PEAK))
-    cells = cells[np.argsort(-heat.flat[cells])[:MOST_PEAKS]]
-    around = (np.stack(np.divmod(cells, layouts.MAP_SIZE), axis=1)[:, None] + _WINDOW).clip(0, layouts.MAP_SIZE - 1)
-    window = around @ (layouts.MAP_SIZE, 1)
-    near = heat.ravel()[window]
-    weights = (near - 0.95 * near.min(axis=1, keepdims=True))[..., None]
-    best = (near * np.minimum(whole.ravel()[window], 0.5)).argmax(axis=1)
-    return window[np.arange(len(cells)), best], (weights * _CELLS[window]).sum(axis=1) / weights.sum(axis=1)
+    size, cells = len(heat), _strongest_maxima(heat)
+    places = np.zeros((len(cells), 2))
+    for index, cell in enumerate(cells):
+        lowest, total, best = 1.0, 0.0, -1.0
+        for neighbour in range(_WINDOW):
+            lowest = min(lowest, heat[_beside(cell, neighbour, size)])
+        for neighbour in range(_WINDOW):
+            row, column = _beside(cell, neighbour, size)
+            weight, merit = heat[row, column] - 0.95 * lowest, heat[row, column] * min(whole[row, column], 0.5)
+            places[index, 0] += weight * column
+            places[index, 1] += weight * row
+            total += weight
+            if merit > best:
+                best, cells[index] = merit, row * size + column
+        places[index, 0] /= total
+        places[index, 1] /= total
+    return cells, places
+
+
+@compiled
+def _strongest_maxima(heat: Array) -> Array:
+    """The cells that no neighbour exceeds, strongest first."""
+    flat, cells, count = heat.reshape(-1), np.empty(MOST_PEAKS + 1, np.int64), 0
+    for cell, strength in enumerate(flat):
+        if strength > _LEAST_PEAK and _is_maximum(heat, cell):
+            rank = count
+            while rank and flat[cells[rank - 1]] < strength:
+                cells[rank] = cells[rank - 1]
+                rank -= 1
+            cells[rank], count = cell, min(count + 1, MOST_PEAKS)
+    return cells[:count]
+
+
+@inlined
+def _is_maximum(heat: Array, cell: int) -> bool:
+    size, higher = len(heat), 0
+    for neighbour in range(_WINDOW):
+        higher += heat[_beside(cell, neighbour, size)] > heat[cell // size, cell % size]
+    return not higher
+
+
+@inlined
+def _beside(cell: int, neighbour: int, size: int) -> tuple[int, int]:
+    """The row and column of one of the 3 x 3 cells about this one. At the border, the border's own stand in."""
+    row, column = cell // size + neighbour // 3 - 1, cell % size + neighbour % 3 - 1
+    return min(max(row, 0), size - 1), min(max(column, 0), size - 1)

@@ -1,7 +1,10 @@
 """What goes into the pipeline and what comes out. `docs/frames.md` fixes the coordinate systems."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
+
+import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.camera import Camera
@@ -9,6 +12,7 @@ from tp2m_ros.geometry.crop import Crop
 from tp2m_ros.geometry.mesh import Mesh
 
 ScaleSource = Literal["depth", "ground", "motion", "prior"]
+_TINY = 1e-9 * np.eye(3)
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,11 @@ class Match:
     """Chance that front and back are swapped."""
     silhouette: Silhouette = field(repr=False)
 
+    @property
+    def covariance_without_flip(self) -> Array:
+        """`covariance` as it would be if the front were known."""
+        return _without_flip(self.covariance, self.camera_from_object, self.flip_chance)
+
 
 @dataclass(frozen=True)
 class PerceivedObject:
@@ -99,3 +108,21 @@ class PerceivedObject:
     match: Match = field(repr=False)
     """The evidence, before it was given a scale."""
     mesh: Mesh | None = None
+
+    @property
+    def covariance_without_flip(self) -> Array:
+        """`covariance` as it would be if the front were known."""
+        return _without_flip(self.covariance, self.camera_from_object, self.match.flip_chance)
+
+
+def flip_variance(flip_chance: float) -> float:
+    """What a doubt between front and back adds to the variance of a turn about the object's z axis."""
+    return math.pi**2 * flip_chance
+
+
+def _without_flip(covariance: Array, camera_from_object: Array, flip_chance: float) -> Array:
+    z_axis, without = camera_from_object[:3, 2], covariance.copy()
+    # No more than the covariance holds, so that no variance is left negative.
+    available = 1 / z_axis.dot(np.linalg.solve(covariance[3:, 3:] + _TINY, z_axis))
+    without[3:, 3:] -= min(flip_variance(flip_chance), available) * z_axis[:, None] * z_axis
+    return without

@@ -1,7 +1,9 @@
 """From one image to posed objects: the stages, in order."""
 
 import logging
+import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -64,8 +66,10 @@ class Pipeline:
         """What the keypoint network sees in each usable box."""
         frame.camera.check_image(frame.rgb)
         usable = self._usable(detections, frame.camera)
-        crops = [Crop.from_box(frame.camera, box, PADDING) for _, box in usable]
-        return self._keypoints(frame, [detection for detection, _ in usable], crops) if usable else []
+        if not usable:
+            return []
+        kept, boxes = zip(*usable, strict=True)
+        return self._keypoints(frame, kept, Crop.from_boxes(frame.camera, boxes, PADDING))
 
     def locate(
         self, frame: Frame, detections: Sequence[Detection], min_score: float | None = None
@@ -82,7 +86,7 @@ class Pipeline:
         mesh = self.reconstructor(frame, obj.match, self.config.lss_steps)
         if self.config.open_webs:
             mesh = without_webs(mesh, obj.match)
-        return replace(mesh, vertices=(mesh.vertices * (obj.size / obj.match.extents)).astype(np.float32))
+        return replace(mesh, vertices=mesh.vertices @ np.diag(obj.size / obj.match.extents).astype(np.float32))
 
     def warm_up(self, detector: bool = True, meshes: bool = True, image_size: tuple[int, int] | None = None) -> None:
         """Loads or builds the engines and compiles the matcher, so that the first image need not wait.
@@ -125,13 +129,14 @@ class Pipeline:
     def detector(self) -> Detector:
         return Detector(self.config.detector, self.config.backend, self.categories, self.config.min_detection_score)
 
-    def _usable(self, detections: Sequence[Detection], camera: Camera) -> list[tuple[Detection, Array]]:
+    def _usable(self, detections: Sequence[Detection], camera: Camera) -> list[tuple[Detection, list[float]]]:
         """At most `max_objects` detections, each with its box clipped to the image."""
         refuse_unknown({d.category for d in detections if d.category is not None}, self.categories, "category")
         usable = []
         for detection in detections:
-            box = _checked_box(detection).clip(0, [camera.width, camera.height] * 2)
-            if (box[2:] - box[:2]).min() >= SMALLEST_SIDE_PIXELS:
+            limits = [camera.width, camera.height] * 2
+            box = [min(max(side, 0), limit) for side, limit in zip(_checked_box(detection), limits, strict=True)]
+            if min(box[2] - box[0], box[3] - box[1]) >= SMALLEST_SIDE_PIXELS:
                 usable.append((detection, box))
             else:
                 logger.warning("Skipping the box %s: it covers next to none of the image.", detection.box_xyxy)
@@ -139,12 +144,11 @@ class Pipeline:
         return [usable[index] for index in sorted(best)]
 
 
-def _checked_box(detection: Detection) -> Array:
-    problem = f"A box must be four finite numbers x0, y0, x1, y1 with x0 <= x1 and y0 <= y1, not {detection.box_xyxy}."
-    try:
-        box = np.array(detection.box_xyxy, float)
-    except (TypeError, ValueError) as error:
-        raise InputError(problem) from error
-    if box.shape != (4,) or not np.isfinite(box).all() or (box[2:] < box[:2]).any():
-        raise InputError(problem)
-    return box
+def _checked_box(detection: Detection) -> list[float]:
+    with suppress(TypeError, ValueError):
+        x0, y0, x1, y1 = box = np.array(detection.box_xyxy, float).tolist()
+        if all(map(math.isfinite, box)) and x0 <= x1 and y0 <= y1:
+            return [x0, y0, x1, y1]
+    raise InputError(
+        f"A box must be four finite numbers x0, y0, x1, y1 with x0 <= x1 and y0 <= y1, not {detection.box_xyxy}."
+    )

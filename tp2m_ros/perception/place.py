@@ -14,7 +14,9 @@ from tp2m_ros.categories import Category
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.crop import cell_centres
 from tp2m_ros.geometry.rotations import rigid, transformed
-from tp2m_ros.perception.objects import Frame, Match, PerceivedObject, ScaleSource, Silhouette
+from tp2m_ros.perception.objects import Frame, Match, PerceivedObject, ScaleSource, Silhouette, Wireframe
+
+_IDENTITY = np.eye(6)
 
 # Spreads are standard deviations; those of lengths are relative.
 _EXTENT_SPREAD = 0.08  # of one matched extent
@@ -64,31 +66,40 @@ def place(match: Match, category: Category, frame: Frame, ground_z: float | None
         placed = upright or match
     scale = scale or prior
 
-    position = placed.camera_from_object[:3, 3]
-    # A measured distance cancels the match's own error in that direction, through the gradient.
-    jacobian = np.eye(6)
-    jacobian[:3, :3] = scale.diagonal_m * (np.eye(3) + np.outer(position, scale.gradient))
-    covariance = jacobian @ placed.covariance @ jacobian.T
-    covariance[:3, :3] += (scale.spread * scale.diagonal_m) ** 2 * np.outer(position, position)
+    in_metres, covariance = _scaled(placed, scale)
+    wireframe = match.wireframe
     return PerceivedObject(
         category=match.category,
         score=match.score,
         detection=match.detection,
-        camera_from_object=rigid(placed.camera_from_object[:3, :3], scale.diagonal_m * position),
+        camera_from_object=in_metres,
         covariance=covariance,
         size=scale.diagonal_m * match.extents,
         scale_source=scale.source,
-        wireframe=replace(match.wireframe, points=scale.diagonal_m * match.wireframe.points),
+        wireframe=Wireframe(scale.diagonal_m * wireframe.points, wireframe.edges, wireframe.names, wireframe.visible),
         match=match,
     )
 
 
+def _scaled(match: Match, scale: _Scale) -> tuple[Array, Array]:
+    """A match's pose and covariance in metres."""
+    pose, jacobian = match.camera_from_object.copy(), _IDENTITY.copy()
+    pose[:3, 3] *= scale.diagonal_m
+    position = pose[:3, 3:]
+    # A measured distance cancels the match's own error in that direction, through the gradient.
+    jacobian[:3, :3] = scale.diagonal_m * _IDENTITY[:3, :3] + position * scale.gradient
+    covariance = jacobian.dot(match.covariance).dot(jacobian.T)
+    covariance[:3, :3] += scale.spread**2 * position * position.T
+    return pose, covariance
+
+
 def _from_prior(match: Match, category: Category) -> _Scale:
     """Each extent suggests a diagonal. Those that vary least within the class count most."""
-    suggested = np.log(np.divide(category.size_m, match.extents))
-    weights = 1 / (np.square(category.size_spread) + _EXTENT_SPREAD**2)
+    weights = [1 / (spread**2 + _EXTENT_SPREAD**2) for spread in category.size_spread]
+    sides = zip(weights, category.size_m, match.extents.tolist(), strict=True)
+    suggested = sum([weight * math.log(size_m / extent) for weight, size_m, extent in sides]) / sum(weights)
     # A large chair is large in every direction, so three extents tell no more than the steadiest one.
-    return _Scale("prior", math.exp(np.average(suggested, weights=weights)), float(weights.max() ** -0.5))
+    return _Scale("prior", math.exp(suggested), max(weights) ** -0.5)
 
 
 def _from_depth(match: Match, frame: Frame, prior: _Scale) -> _Scale | None:

@@ -2,15 +2,16 @@
 
 A state is azimuth, elevation, roll, the centre's crop coordinates, the log of the diagonal's apparent
 length, and then the wireframe's weights. Points are rows of `Evidence`. Costs are negative log likelihoods.
+Inner loops index whole arrays, because a slice costs more than the arithmetic on it.
 """
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.compiled import compiled, inlined
 
 POSE = 6
 UNMATCHED = -1
@@ -20,7 +21,6 @@ XYZ, SPREAD, CHANCE = 2, 5, 6
 _GATE = 25.0
 _TAIL = 4.0
 _ITERATIONS = 7
-_compiled = njit(cache=True, fastmath=True, nogil=True)
 
 
 class Trust(NamedTuple):
@@ -54,13 +54,19 @@ class Fit:
     """How much more the best fit that faces another way costs."""
 
 
-@_compiled
-def _robust(squared: float) -> tuple[float, float]:
-    """Student's t: the cost of a squared residual, and its weight in the normal equations."""
-    return 0.5 * (_TAIL + 2) * np.log1p(squared / _TAIL), (_TAIL + 2) / (_TAIL + squared)
+@inlined
+def _penalty(squared: float) -> float:
+    """Student's t: the cost of a squared residual."""
+    return float(0.5 * (_TAIL + 2) * np.log(1 + squared / _TAIL))
 
 
-@_compiled
+@inlined
+def _weight(squared: float) -> float:
+    """The weight in the normal equations that goes with `_penalty`."""
+    return (_TAIL + 2) / (_TAIL + squared)
+
+
+@inlined
 def _accumulate(hessian: Array, gradient: Array, row: Array, residual: float, weight: float) -> None:
     for i in range(len(row)):
         scaled = weight * row[i]
@@ -69,7 +75,7 @@ def _accumulate(hessian: Array, gradient: Array, row: Array, residual: float, we
             hessian[i, j] += scaled * row[j]
 
 
-@_compiled
+@inlined
 def _deform(mean: Array, components: Array, weights: Array, nodes: Array) -> None:
     for node in range(len(mean)):
         for axis in range(3):
@@ -78,25 +84,34 @@ def _deform(mean: Array, components: Array, weights: Array, nodes: Array) -> Non
                 nodes[node, axis] += weights[k] * components[k, node, axis]
 
 
-@_compiled
-def _squared_3d(nodes: Array, residual: Array, node: int, peak: Array) -> tuple[float, float]:
+@inlined
+def _squared_3d(nodes: Array, residual: Array, node: int, peaks: Array, peak: int) -> tuple[float, float]:
     """The distance from a node to a peak's canonical coordinates in squared deviations, and one deviation squared."""
-    variance = 2 * peak[SPREAD] ** 2 + residual[node] ** 2 + 0.02**2
+    variance = 2 * peaks[peak, SPREAD] ** 2 + residual[node] ** 2 + 0.02**2
     squared = 0.0
     for axis in range(3):
-        squared += (nodes[node, axis] - peak[XYZ + axis]) ** 2
+        squared += (nodes[node, axis] - peaks[peak, XYZ + axis]) ** 2
     return squared / variance, variance
 
 
-@_compiled
+@inlined
+def _squared_2d(seen_at: Array, index: int, points: Array, point: int) -> float:
+    return float((seen_at[0, index] - points[point, 0]) ** 2 + (seen_at[1, index] - points[point, 1]) ** 2)
+
+
+@inlined
 def _pull_shape(
     components: Array, nodes: Array, node: int, target: Array, weight: float, hessian: Array, gradient: Array
 ) -> None:
-    for axis in range(3):
-        _accumulate(hessian, gradient, components[:, node, axis], nodes[node, axis] - target[axis], weight)
+    for i in range(len(components)):
+        for axis in range(3):
+            scaled = weight * components[i, node, axis]
+            gradient[i] += scaled * (nodes[node, axis] - target[axis])
+            for j in range(len(components)):
+                hessian[i, j] += scaled * components[j, node, axis]
 
 
-@_compiled
+@compiled
 def _shape_prior(
     components: Array,
     residual: Array,
@@ -119,7 +134,7 @@ def _shape_prior(
     return cost
 
 
-@_compiled
+@compiled
 def _solve(hessian: Array, gradient: Array) -> Array:
     """Gaussian elimination. At this size LAPACK's call costs more than the work."""
     a, x = hessian.copy(), gradient.copy()
@@ -136,7 +151,7 @@ def _solve(hessian: Array, gradient: Array) -> Array:
     return x
 
 
-@_compiled
+@compiled
 def select(
     mean: Array, components: Array, residual: Array, peaks: Array, half_extents: Array, trust: Trust
 ) -> tuple[float, Array]:
@@ -147,22 +162,24 @@ def select(
         hessian, gradient = np.zeros((count, count)), np.zeros(count)
         _deform(mean, components, weights, nodes)
         cost = _shape_prior(components, residual, nodes, weights, half_extents, trust, hessian, gradient)
-        for peak in peaks:
+        for peak in range(len(peaks)):
             best, least, variance = UNMATCHED, _GATE, 1.0
             for node in range(len(nodes) - 1):
-                squared, own = _squared_3d(nodes, residual, node, peak)
+                squared, own = _squared_3d(nodes, residual, node, peaks, peak)
                 if squared < least:
                     best, least, variance = node, squared, own
-            penalty, weight = _robust(least)
-            cost += trust.keypoints * peak[CHANCE] * penalty
+            strength = trust.keypoints * peaks[peak, CHANCE]
+            cost += strength * _penalty(least)
             if best != UNMATCHED:
-                weight *= trust.keypoints * peak[CHANCE] / variance
-                _pull_shape(components, nodes, best, peak[XYZ:], weight, hessian, gradient)
-        weights -= _solve(hessian, gradient)
+                weight = strength * _weight(least) / variance
+                _pull_shape(components, nodes, best, peaks[peak, XYZ:], weight, hessian, gradient)
+        step = _solve(hessian, gradient)
+        for k in range(count):
+            weights[k] -= step[k]
     return cost, weights
 
 
-@_compiled
+@compiled
 def orientation(state: Array) -> tuple[Array, Array]:
     """`rotations.from_viewpoint` of a state, and as rows the camera-frame axes about which its three angles turn."""
     ca, ce, cr = np.cos(state[0]), np.cos(state[1]), np.cos(state[2])
@@ -181,44 +198,79 @@ def orientation(state: Array) -> tuple[Array, Array]:
     return rotation, axes
 
 
-@_compiled
-def _project(
-    point: Array, state: Array, rotation: Array, axes: Array, focal: float, uv: Array, jacobian: Array
-) -> None:
-    """Fills `uv`, and the (2, POSE + 3) `jacobian` by the pose and then by the point."""
-    x = rotation[0, 0] * point[0] + rotation[0, 1] * point[1] + rotation[0, 2] * point[2]
-    y = rotation[1, 0] * point[0] + rotation[1, 1] * point[1] + rotation[1, 2] * point[2]
-    z = rotation[2, 0] * point[0] + rotation[2, 1] * point[1] + rotation[2, 2] * point[2]
-    scale = np.exp(state[5])
-    nearness = 1 / max(1 + scale * z / focal, 0.1)
-    uv[0], uv[1] = (scale * x + state[3]) * nearness, (scale * y + state[4]) * nearness
+@compiled
+def _project(points: Array, first: int, state: Array, focal: float) -> tuple[Array, Array]:
+    """Of N rows with x, y and z from column `first` on: (2, N) u and v, and their (2, POSE + 3, N) Jacobians.
+
+    Those are by the pose, and then by the point.
+    """
+    (rotation, axes), scale = orientation(state), np.exp(state[5])
+    seen_at, jacobians = np.empty((2, len(points))), np.empty((2, POSE + 3, len(points)))
+    for index in range(len(points)):
+        a, b, c = points[index, first], points[index, first + 1], points[index, first + 2]
+        x = rotation[0, 0] * a + rotation[0, 1] * b + rotation[0, 2] * c
+        y = rotation[1, 0] * a + rotation[1, 1] * b + rotation[1, 2] * c
+        z = rotation[2, 0] * a + rotation[2, 1] * b + rotation[2, 2] * c
+        nearness = 1 / max(1 + scale * z / focal, 0.1)
+        seen_at[0, index], seen_at[1, index] = (scale * x + state[3]) * nearness, (scale * y + state[4]) * nearness
+        for row in range(2):
+            gain = scale * nearness
+            dx, dy, dz = gain * (row == 0), gain * (row == 1), -seen_at[row, index] * gain / focal
+            for k in range(3):
+                jacobians[row, k, index] = (
+                    axes[k, 0] * (y * dz - z * dy) + axes[k, 1] * (z * dx - x * dz) + axes[k, 2] * (x * dy - y * dx)
+                )
+                jacobians[row, POSE + k, index] = dx * rotation[0, k] + dy * rotation[1, k] + dz * rotation[2, k]
+            jacobians[row, 3, index], jacobians[row, 4, index] = nearness * (row == 0), nearness * (row == 1)
+            jacobians[row, 5, index] = dx * x + dy * y + dz * z
+    return seen_at, jacobians
+
+
+@compiled
+def _pull_surface(surface: Array, state: Array, focal: float, trust: float, hessian: Array, gradient: Array) -> Array:
+    """Adds the surface points to the normal equations, and returns their residuals in squared deviations."""
+    count, scale = len(surface), np.exp(state[5])
+    misses, jacobians = _project(surface, np.int64(XYZ), state, focal)
+    squared, weights = np.empty(count), np.empty(count)
+    for index in range(count):
+        variance = 2 * (scale * surface[index, SPREAD]) ** 2
+        squared[index] = _squared_2d(misses, index, surface, index) / variance
+        weights[index] = _weight(squared[index]) * trust / count / variance
+        for row in range(2):
+            misses[row, index] -= surface[index, row]
     for row in range(2):
-        dx, dy, dz = scale * nearness * (row == 0), scale * nearness * (row == 1), -uv[row] * scale * nearness / focal
-        for k in range(3):
-            jacobian[row, k] = (
-                axes[k, 0] * (y * dz - z * dy) + axes[k, 1] * (z * dx - x * dz) + axes[k, 2] * (x * dy - y * dx)
-            )
-            jacobian[row, POSE + k] = dx * rotation[0, k] + dy * rotation[1, k] + dz * rotation[2, k]
-        jacobian[row, 3], jacobian[row, 4] = nearness * (row == 0), nearness * (row == 1)
-        jacobian[row, 5] = dx * x + dy * y + dz * z
+        for i in range(POSE):
+            gradient[i] += _weighted_sum(weights, jacobians[row, i], misses[row])
+            for j in range(i + 1):
+                hessian[i, j] += _weighted_sum(weights, jacobians[row, i], jacobians[row, j])
+                hessian[j, i] = hessian[i, j]
+    return squared
 
 
-@_compiled
+@inlined
+def _weighted_sum(weights: Array, a: Array, b: Array) -> float:
+    total = 0.0
+    for index in range(len(weights)):
+        total += weights[index] * a[index] * b[index]
+    return total
+
+
+@compiled
 def _associate(nodes: Array, residual: Array, seen_at: Array, variances: Array, peaks: Array, owners: Array) -> None:
     """Gives each peak, strongest first, the free node that is nearest in 3D and in the image together."""
     owners[:] = UNMATCHED
-    for index in range(len(peaks)):
-        peak, best, least = peaks[index], UNMATCHED, _GATE
+    for peak in range(len(peaks)):
+        best, least = UNMATCHED, _GATE
         for node in range(len(owners)):
-            in_image = ((seen_at[node, 0] - peak[0]) ** 2 + (seen_at[node, 1] - peak[1]) ** 2) / variances[node]
-            squared = _squared_3d(nodes, residual, node, peak)[0] + in_image
-            if owners[node] == UNMATCHED and squared < least:
+            in_image = _squared_2d(seen_at, node, peaks, peak) / variances[node]
+            squared = _squared_3d(nodes, residual, node, peaks, peak)[0] + in_image
+            if squared < least and owners[node] == UNMATCHED:
                 best, least = node, squared
         if best != UNMATCHED:
-            owners[best] = index
+            owners[best] = peak
 
 
-@_compiled
+@compiled
 def validate(
     mean: Array,
     components: Array,
@@ -238,63 +290,57 @@ def validate(
         cost of a surface point, which says how well any rigid body explains the network's maps.
     """
     state, size, count = start.copy(), len(start), len(mean) - 1
-    nodes, seen_at, jacobians = np.empty_like(mean), np.empty((count, 2)), np.empty((count, 2, POSE + 3))
-    owners, uv, jacobian, row = np.empty(count, np.int64), np.empty(2), np.empty((2, POSE + 3)), np.empty(size)
-    hessian, cost, misfit = np.zeros((size, size)), 0.0, 0.0
+    nodes, owners, variances, row = np.empty_like(mean), np.empty(count, np.int64), np.empty(count), np.empty(size)
     for iteration in range(_ITERATIONS):
         hessian, gradient = np.zeros((size, size)), np.zeros(size)
         of_shape, by_shape = hessian[POSE:, POSE:], gradient[POSE:]
-        rotation, axes = orientation(state)
-        scale = np.exp(state[5])
         _deform(mean, components, state[POSE:], nodes)
         cost = _shape_prior(components, residual, nodes, state[POSE:], half_extents, trust, of_shape, by_shape)
         for k in range(POSE):
             hessian[k, k] += precision[k]
             gradient[k] += precision[k] * (state[k] - start[k])
             cost += 0.5 * precision[k] * (state[k] - start[k]) ** 2
+        off_surface = _pull_surface(surface, state, focal, trust.surface, hessian, gradient)
 
-        misfit = 0.0
-        for point in surface:
-            _project(point[XYZ:], state, rotation, axes, focal, uv, jacobian)
-            variance = 2 * (scale * point[SPREAD]) ** 2
-            penalty, weight = _robust(((uv[0] - point[0]) ** 2 + (uv[1] - point[1]) ** 2) / variance)
-            misfit += penalty / len(surface)
-            for k in range(2):
-                _accumulate(
-                    hessian,
-                    gradient,
-                    jacobian[k, :POSE],
-                    uv[k] - point[k],
-                    weight * trust.surface / len(surface) / variance,
-                )
-        cost += trust.surface * misfit
-
-        for node in range(count):
-            _project(nodes[node], state, rotation, axes, focal, seen_at[node], jacobians[node])
+        seen_at, jacobians = _project(nodes, np.int64(0), state, focal)
         # The first passes are lenient, so that a rough start still finds its keypoints.
-        variances = (trust.peak_spread**2 + (scale * residual) ** 2) * max(1.0, 4.0 ** (3 - iteration))
-        _associate(nodes, residual, seen_at, variances, peaks, owners)
-        cost += trust.keypoints * peaks[:, CHANCE].sum() * _robust(_GATE)[0]
+        scale, leniency = np.exp(state[5]), max(1.0, 4.0 ** (3 - iteration))
         for node in range(count):
-            if owners[node] == UNMATCHED:
+            variances[node] = (trust.peak_spread**2 + (scale * residual[node]) ** 2) * leniency
+        _associate(nodes, residual, seen_at, variances, peaks, owners)
+        for node, peak in enumerate(owners):
+            if peak == UNMATCHED:
                 continue
-            peak = peaks[owners[node]]
-            in_space, variance = _squared_3d(nodes, residual, node, peak)
-            in_image = ((seen_at[node, 0] - peak[0]) ** 2 + (seen_at[node, 1] - peak[1]) ** 2) / variances[node]
-            penalty, weight = _robust(in_space + in_image)
-            cost += trust.keypoints * peak[CHANCE] * (penalty - _robust(_GATE)[0])
-            weight *= trust.keypoints * peak[CHANCE]
-            _pull_shape(components, nodes, node, peak[XYZ:], weight / variance, of_shape, by_shape)
+            in_space, variance = _squared_3d(nodes, residual, node, peaks, peak)
+            squared = in_space + _squared_2d(seen_at, node, peaks, peak) / variances[node]
+            strength = trust.keypoints * peaks[peak, CHANCE]
+            cost += strength * (_penalty(squared) - _penalty(_GATE))
+            weight = strength * _weight(squared)
+            _pull_shape(components, nodes, node, peaks[peak, XYZ:], weight / variance, of_shape, by_shape)
             for k in range(2):
                 for j in range(POSE):
-                    row[j] = jacobians[node, k, j]
+                    row[j] = jacobians[k, j, node]
                 for j in range(size - POSE):
                     row[POSE + j] = 0.0
                     for axis in range(3):
-                        row[POSE + j] += jacobians[node, k, POSE + axis] * components[j, node, axis]
-                _accumulate(hessian, gradient, row, seen_at[node, k] - peak[k], weight / variances[node])
-
+                        row[POSE + j] += jacobians[k, POSE + axis, node] * components[j, node, axis]
+                _accumulate(hessian, gradient, row, seen_at[k, node] - peaks[peak, k], weight / variances[node])
         if iteration < _ITERATIONS - 1:
-            step = _solve(hessian, gradient)
-            state -= step / max(1.0, 2 * np.abs(step[:POSE]).max())
-    return cost, state, hessian, owners, misfit
+            _descend(state, _solve(hessian, gradient))
+
+    misfit = 0.0
+    for squared in off_surface:
+        misfit += _penalty(squared) / len(surface)
+    for peak in range(len(peaks)):
+        cost += trust.keypoints * peaks[peak, CHANCE] * _penalty(_GATE)
+    return cost + trust.surface * misfit, state, hessian, owners, misfit
+
+
+@compiled
+def _descend(state: Array, step: Array) -> None:
+    """Takes the step, or as much of it as moves no part of the pose by more than a half."""
+    excess = 1.0
+    for k in range(POSE):
+        excess = max(excess, 2 * abs(step[k]))
+    for k in range(len(state)):
+        state[k] -= step[k] / excess

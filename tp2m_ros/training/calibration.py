@@ -78,9 +78,7 @@ def _inflation(right: list[tuple[Sighting, Match]]) -> tuple[float, ...]:
     """
     distances = []
     for sighting, match in right:
-        truth = sighting.camera_from_object
-        z_axis, covariance = match.camera_from_object[:3, 2], match.covariance.copy()
-        covariance[3:, 3:] -= np.pi**2 * match.flip_chance * np.outer(z_axis, z_axis)
+        truth, covariance = sighting.camera_from_object, match.covariance_without_flip
         turn = rotation_distance(replace(match, covariance=covariance), truth[:3, :3], sighting.symmetry)
         distances.append((turn, squared_distance(match.camera_from_object[:3, 3] - truth[:3, 3], covariance[:3, :3])))
     reached = np.quantile(np.array(distances, float), ELLIPSOID_SHARE, axis=0)

@@ -1,0 +1,83 @@
+"""Bilinear sampling of an image through a smooth map, compiled. `cv2.remap` takes three times as long.
+
+A pixel is packed into one 32-bit word, so that one load fetches its colours and one product weighs two of them.
+Numba widens every integer result to 64 bits, and the casts back are what lets the loops use full vectors.
+"""
+
+import cv2
+import numpy as np
+from numpy import float32, int32, uint32
+
+from tp2m_ros.arrays import Array
+from tp2m_ros.compiled import compiled, inlined
+
+NODE_SPACING = 8
+"""In pixels of the result. The map is given at a grid of nodes, the first on the first pixel, and is linear between."""
+MARGIN = 1
+"""Pixels that `packed` adds on each side."""
+
+_BITS = 8  # of a colour, and of a position's fraction
+_WHOLE = 1 << _BITS
+_EACH_BYTE, _EVEN_BYTES, _ODD_BYTES, _HALVES = 0x01010101, 0x00FF00FF, 0xFF00FF00, 0x00800080
+
+
+def packed(rgb: Array, outside: int) -> Array:
+    """An (H, W, 3) uint8 image as uint32 words, within a `MARGIN` of the grey level that lies beyond it."""
+    # A position on the far margin still reads its next neighbour, with no weight.
+    rgba = np.empty((rgb.shape[0] + 2 * MARGIN + 1, rgb.shape[1] + 2 * MARGIN + 1, 4), np.uint8)
+    words, inside = rgba.view(uint32)[..., 0], slice(MARGIN, -MARGIN - 1)
+    words[: inside.start] = words[inside.stop :] = outside * _EACH_BYTE
+    words[:, : inside.start] = words[:, inside.stop :] = outside * _EACH_BYTE
+    cv2.cvtColor(rgb, cv2.COLOR_RGB2RGBA, rgba[inside, inside])
+    return words
+
+
+@inlined
+def _weighed(a: int, b: int, share: int) -> int:
+    """Two bytes of `a`, each moved towards its like in `b` by `share` of `_WHOLE`, with their fractions."""
+    return uint32(uint32(a & _EVEN_BYTES) * uint32(_WHOLE - share) + uint32(b & _EVEN_BYTES) * share + uint32(_HALVES))
+
+
+@inlined
+def _mixed(a: int, b: int, share: int) -> int:
+    even, odd = _weighed(a, b, share), _weighed(uint32(a >> _BITS), uint32(b >> _BITS), share)
+    return uint32(uint32(even >> _BITS) & _EVEN_BYTES | odd & _ODD_BYTES)
+
+
+@inlined
+def _position(above: float, below: float, share: float, last: int) -> int:
+    """Between two rows of nodes, held within the image, in parts of `_WHOLE`. NaN gives 0."""
+    position = above + share * (below - above)
+    return int32(min(position if position > 0 else float32(0), float32(last)) * float32(_WHOLE))
+
+
+@compiled
+def warp(words: Array, nodes: Array, out: Array) -> None:
+    """Fills the (S, S, 3) uint8 `out` from a `packed` image. `nodes` is (2, N, N) float32 columns and rows in it."""
+    (height, width), size = words.shape, len(out)
+    source, colours = words.reshape(-1), out.reshape(size, -1)
+    lines = np.empty((nodes.shape[1], 2, size), float32)
+    for line in range(len(lines)):
+        for axis in range(2):
+            for node in range(size // NODE_SPACING):
+                start, end = nodes[axis, line, node], nodes[axis, line, node + 1]
+                for step in range(NODE_SPACING):
+                    lines[line, axis, node * NODE_SPACING + step] = start + (end - start) * float32(step / NODE_SPACING)
+
+    # Three loops to a row, because the compiler vectorises the first and last only without the loads in between.
+    places, taps = np.empty((3, size), uint32), np.empty((4, size), uint32)
+    for row in range(size):
+        line, share = row // NODE_SPACING, float32(row % NODE_SPACING / NODE_SPACING)
+        for i in range(size):
+            x = _position(lines[line, 0, i], lines[line + 1, 0, i], share, width - 2)
+            y = _position(lines[line, 1, i], lines[line + 1, 1, i], share, height - 2)
+            places[0, i], places[1, i], places[2, i] = (y >> _BITS) * width + (x >> _BITS), x % _WHOLE, y % _WHOLE
+        for i in range(size):
+            upper, lower, right = np.uint64(places[0, i]), np.uint64(places[0, i] + width), np.uint64(1)
+            taps[0, i], taps[1, i] = source[upper], source[upper + right]
+            taps[2, i], taps[3, i] = source[lower], source[lower + right]
+        for i in range(size):
+            across, down = places[1, i], places[2, i]
+            word = _mixed(_mixed(taps[0, i], taps[1, i], across), _mixed(taps[2, i], taps[3, i], across), down)
+            colours[row, 3 * i], colours[row, 3 * i + 1] = word, word >> _BITS
+            colours[row, 3 * i + 2] = word >> 2 * _BITS
