@@ -58,12 +58,22 @@ def test_the_compiled_warp_is_opencvs_and_stays_within_the_image(size):
     steps, out = np.arange(0, 65, NODE_SPACING, dtype=np.float32), np.empty((64, 64, 3), np.uint8)
     matrix = np.array([[0.75, 0.125, -6], [-0.25, 0.875, 2]])
     nodes = np.tensordot(matrix, [*np.meshgrid(steps, steps), np.ones((9, 9))], 1).astype(np.float32)
-    warp(packed(rgb, 77), nodes + MARGIN, out)
+    words = packed(rgb, slice(0, None), 1, 77)
+    warp(words, nodes + MARGIN, out)
     expected = cv2.warpAffine(rgb, matrix, (64, 64), None, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, 0, (77,) * 3)
     assert np.abs(out - expected.astype(int)).max() <= 1 and (out != 77).any()
     for wild in (np.nan, np.inf, -np.inf, 1e30):
-        warp(packed(rgb, 77), np.full_like(nodes, wild), out)
+        warp(words, np.full_like(nodes, wild), out)
         assert (out == 77).all()
+
+
+@pytest.mark.parametrize("block", [1, 2, 8])
+def test_packing_averages_blocks(block):
+    rgb = np.random.default_rng(0).integers(0, 256, (16, 45, 3), np.uint8)[..., ::-1]
+    colours = packed(rgb, slice(8, 32), block, 77)[..., None].view(np.uint8)[..., :3]
+    means = rgb[:, 8:32].reshape(16 // block, block, -1, block, 3).mean(axis=(1, 3))
+    expected = np.pad(means, [(MARGIN, MARGIN + 1)] * 2 + [(0, 0)], constant_values=77)
+    np.testing.assert_allclose(colours, expected, atol=np.log2(block) / 2)
 
 
 @pytest.mark.parametrize("camera", CAMERAS.values(), ids=CAMERAS)

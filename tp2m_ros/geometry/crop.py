@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.camera import Camera
-from tp2m_ros.geometry.resize import stretched
 from tp2m_ros.geometry.rotations import looking_along
 from tp2m_ros.geometry.warp import MARGIN, NODE_SPACING, packed, warp
 
@@ -107,7 +106,7 @@ def crop_images(crops: Sequence[Crop], rgb: Array, camera: Camera) -> Array:
 
     images = np.empty((len(crops), CROP_SIZE, CROP_SIZE, 3), np.uint8)
     for window, users in _shared(windows):
-        words = packed(window.averaged(rgb), OUTSIDE_GREY)
+        words = window.words(rgb)
         for index, within in zip(users, window.positions(nodes[users]), strict=True):
             warp(words, within.reshape(2, *_NODES.shape[1:]), images[index])
     return images
@@ -143,12 +142,12 @@ class _Window(NamedTuple):
     def area(self) -> int:
         return (self.right - self.left) * (self.bottom - self.top)
 
-    def averaged(self, rgb: Array) -> Array:
+    def words(self, rgb: Array) -> Array:
         left, top, right, bottom, block = self
-        return stretched(rgb[top * block : bottom * block, left * block : right * block], (right - left, bottom - top))
+        return packed(rgb[top * block : bottom * block], slice(left * block, right * block), block, OUTSIDE_GREY)
 
     def positions(self, pixels: Array) -> Array:
-        """Where (..., 2, N) float32 pixels of the image are in the window, once it is averaged and packed."""
+        """Where (..., 2, N) float32 pixels of the image are among the window's `words`."""
         corner = np.array([[self.left], [self.top]], np.float32) + (0.5 - 0.5 / self.block - MARGIN)
         return np.asarray(pixels / np.float32(self.block) - corner)
 

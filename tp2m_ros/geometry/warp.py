@@ -10,6 +10,7 @@ from numpy import float32, int32, uint32
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.compiled import compiled, inlined
+from tp2m_ros.geometry.resize import stretched
 
 NODE_SPACING = 8
 """In pixels of the result. The map is given at a grid of nodes, the first on the first pixel, and is linear between."""
@@ -18,17 +19,38 @@ MARGIN = 1
 
 _BITS = 8  # of a colour, and of a position's fraction
 _WHOLE = 1 << _BITS
-_EACH_BYTE, _EVEN_BYTES, _ODD_BYTES, _HALVES = 0x01010101, 0x00FF00FF, 0xFF00FF00, 0x00800080
+_EVEN_BYTES, _ODD_BYTES, _HALVES = 0x00FF00FF, 0xFF00FF00, 0x00800080
 
 
-def packed(rgb: Array, outside: int) -> Array:
-    """An (H, W, 3) uint8 image as uint32 words, within a `MARGIN` of the grey level that lies beyond it."""
+def packed(rgb: Array, columns: slice, block: int, outside: int) -> Array:
+    """These columns of an (H, W, 3) uint8 image as uint32 words, within a `MARGIN` of the grey level `outside`.
+
+    Each word is the mean of a square of pixels. Its side, `block`, is a power of two that divides the part's sides.
+    """
+    part = rgb[:, columns]
+    if block == 1:
+        rgba = cv2.cvtColor(part, cv2.COLOR_RGB2RGBA)
+    else:
+        rows = np.ascontiguousarray(rgb).reshape(len(rgb), -1)
+        rows.flags.writeable = False  # or numba would compile once for each kind of image
+        rgba = _halved(rows, columns.start, part.shape[1])[..., None].view(np.uint8)
+        rgba = stretched(rgba, (part.shape[1] // block, len(part) // block))
     # A position on the far margin still reads its next neighbour, with no weight.
-    rgba = np.empty((rgb.shape[0] + 2 * MARGIN + 1, rgb.shape[1] + 2 * MARGIN + 1, 4), np.uint8)
-    words, inside = rgba.view(uint32)[..., 0], slice(MARGIN, -MARGIN - 1)
-    words[: inside.start] = words[inside.stop :] = outside * _EACH_BYTE
-    words[:, : inside.start] = words[:, inside.stop :] = outside * _EACH_BYTE
-    cv2.cvtColor(rgb, cv2.COLOR_RGB2RGBA, rgba[inside, inside])
+    margins = (MARGIN, MARGIN + 1) * 2
+    return cv2.copyMakeBorder(rgba, *margins, cv2.BORDER_CONSTANT, value=(outside,) * 4).view(uint32)[..., 0]
+
+
+@compiled
+def _halved(rows: Array, left: int, width: int) -> Array:
+    """Words for the means of 2 x 2 pixels, from `width` pixels of each of (H, 3 W) rows of bytes."""
+    words, means = np.empty((len(rows) // 2, width // 2), uint32), np.empty(3 * width, np.uint8)
+    for row in range(len(words)):
+        upper, lower = rows[2 * row, 3 * left :], rows[2 * row + 1, 3 * left :]
+        # Every other pixel's mean is thrown away, but a loop with no gaps is vectorised.
+        for i in range(3 * width - 3):
+            means[i] = uint32(upper[i] + upper[i + 3] + lower[i] + lower[i + 3] + 2) >> 2
+        for i in range(width // 2):
+            words[row, i] = means[6 * i] | uint32(means[6 * i + 1]) << _BITS | uint32(means[6 * i + 2]) << 2 * _BITS
     return words
 
 

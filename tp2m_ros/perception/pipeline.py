@@ -89,7 +89,7 @@ class Pipeline:
         return replace(mesh, vertices=mesh.vertices @ np.diag(obj.size / obj.match.extents).astype(np.float32))
 
     def warm_up(self, detector: bool = True, meshes: bool = True, image_size: tuple[int, int] | None = None) -> None:
-        """Loads or builds the engines and compiles the matcher, so that the first image need not wait.
+        """Loads or builds the engines and compiles the kernels, so that the first image need not wait.
 
         The detector has an engine for each shape of image. Without a width and height, only its model is fetched.
         """
@@ -99,6 +99,7 @@ class Pipeline:
             fetched = self.detector
             if image_size:
                 fetched.prepare(*image_size)
+        # A box so large that its crop is shrunk first, which has a kernel of its own.
         match = self._matcher(self.observe(frame, [Detection(None, (0, 0, 400, 400))])[0])
         if meshes:
             self.reconstructor(frame, match, 2)
