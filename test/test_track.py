@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from simulated_world import BLANK, SimulatedStages, depth_image, looking_at, orbit, thing, true_box, turned
+from simulated_world import BLANK, CAMERA, SimulatedStages, depth_image, looking_at, orbit, thing, true_box, turned
 
 from tp2m_ros.config import TrackerConfig
 from tp2m_ros.errors import BackendError, InputError
@@ -12,6 +12,7 @@ from tp2m_ros.geometry.rotations import about_axis, angle_between, rigid
 from tp2m_ros.perception.boxes import overlap
 from tp2m_ros.perception.objects import Detection
 from tp2m_ros.perception.track import Track, Tracker
+from tp2m_ros.perception.track_boxes import outline_boxes
 from tp2m_ros.perception.track_slots import REST_S, Slots
 
 CHAIR = thing("chair", 0, 0, yaw=1)
@@ -369,6 +370,37 @@ def test_a_box_that_misses_the_outline_is_drawn_again():
     rig.step(detect=False)
     first, second = overlap(true_box(nudged, EYE), [each.box_xyxy for each in asked])[0]
     assert first < 0.7 and second > 0.8
+
+
+def loosely_boxed_chair(margin):
+    """A rig that has been given one box, too large by this share on each side; the box; and those asked for since."""
+    rig, asked, box = Rig(CHAIR, noise=0), [], np.array(true_box(CHAIR, EYE))
+    box += margin * (box - np.roll(box, 2))
+    rig.step(detections=[Detection("chair", tuple(box))])
+    locate = rig.stages.locate
+    rig.stages.locate = lambda frame, boxes, *rest: asked.extend(boxes) or locate(frame, boxes, *rest)
+    return rig, box, asked
+
+
+def test_a_fair_box_serves_with_one_look_a_frame_until_the_viewpoint_changes():
+    rig, box, asked = loosely_boxed_chair(0.05)
+    (outline,) = outline_boxes(CAMERA, [rig.tracks[0].object.match.silhouette])
+    assert overlap(outline, box) < 0.8, "a track's own box would be drawn again"
+    assert all(rig.run(2, detect=False))
+    np.testing.assert_allclose([each.box_xyxy for each in asked], [box] * 60, atol=0.5)
+    for angle in np.linspace(0, 0.2, 10):
+        rig.step(orbit(angle), detect=False)
+    assert overlap(asked[-1].box_xyxy, true_box(CHAIR, orbit(0.2))) > 0.9
+
+
+def test_a_poor_box_is_drawn_again_and_given_up_once_it_is_old():
+    rig, box, asked = loosely_boxed_chair(0.2)
+    rig.step(detect=False)
+    assert len(asked) == 2
+    rig.run(1, detect=False)
+    asked.clear()
+    rig.step(detect=False)
+    assert len(asked) == 1 and overlap(asked[0].box_xyxy, box) < 0.6
 
 
 @pytest.mark.parametrize(("away_s", "name"), [(3, "chair_0"), (6, "chair_1"), (REST_S + 2, "chair_0")])

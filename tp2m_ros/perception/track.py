@@ -29,7 +29,7 @@ MAX_TRACKS = 256
 
 _COVERED_OVERLAP = 0.3  # a detection that overlaps a track's box this much stands in for it
 _DUPLICATE_OVERLAP = 0.7
-_FITTING_OVERLAP, _FILLING_OVERLAP = 0.8, 0.5  # of a view's outline and the box that it was given
+_FILLING_OVERLAP = 0.5  # of a view's outline and the box that it was given
 _RIGID_SLACK = 1e-3
 _MIN_VIEW_SCORE = 0.1  # a view too unsure of the front to be reported alone still shows where the object is
 _STAMP_JITTER_S = 0.1  # a stamp may be this much before the last without the clock having gone back
@@ -158,12 +158,7 @@ class Tracker:
     def _observe(self, frame: Frame, detections: Sequence[Detection] | None, by_own_detector: bool) -> None:
         """Locate the detections and the tracks' own boxes, and give each view to its track."""
         detected, followed = self._locate(frame, detections or [], self._own_boxes(frame, detections or []))
-        outlines = _outlines(followed, frame)
-        # The networks lean on their box, so a track that is off would hear its own error back. Look again.
-        better_boxes = {life: box for life, view in followed.items() if (box := _better_box(view, outlines[life]))}
-        if better_boxes:
-            _, again = self._locate(frame, [], better_boxes)
-            followed, outlines = followed | again, outlines | _outlines(again, frame)
+        followed, outlines = self._look_again(frame, followed)
         # Bare floor can score as much as an object's blank side, but it has no outline.
         min_score = self.pipeline.config.min_score
         followed = {
@@ -179,9 +174,27 @@ class Tracker:
                 life.note_miss(by_own_detector)
             life.take_in(views.get(life), self._stamp_s, min_score, self.config.lost_after_s)
         for life, view in confirmed.items():
-            life.note_box(view.detection.box_xyxy, frame.camera)
+            life.note_box(view, frame.camera)
         for view in sorted(newcomers, key=lambda view: -view.score * view.detection.score):
             self._start(view, frame, by_own_detector)
+
+    def _look_again(
+        self, frame: Frame, views: dict[Life, PerceivedObject]
+    ) -> tuple[dict[Life, PerceivedObject], dict[Life, Box | None]]:
+        """The views and their outlines, with a new one, from the outline's box, for each whose box did not fit.
+
+        The networks lean on their box, so a track that is off would otherwise hear its own error back.
+        """
+        outlines = _outlines(views, frame)
+        better_boxes = {
+            life: replace(views[life].detection, box_xyxy=outline)
+            for life, outline in outlines.items()
+            if outline and not life.judge_box(views[life].detection.box_xyxy, outline, frame.camera)
+        }
+        if not better_boxes:
+            return views, outlines
+        _, again = self._locate(frame, [], better_boxes)
+        return views | again, outlines | _outlines(again, frame)
 
     def _pair(self, views: Sequence[PerceivedObject]) -> tuple[dict[Life, PerceivedObject], list[PerceivedObject]]:
         """The views that show a known object, and the others."""
@@ -227,7 +240,7 @@ class Tracker:
             standing = Standing(trusted=not is_obscured(view.detection.box_xyxy, nearer, frame.camera))
             estimate = Estimate(view, standing, camera_is_tracked=frame.world_from_camera is not None)
             self._lives.append(life := Life(estimate, self._stamp_s, by_own_detector))
-            life.note_box(view.detection.box_xyxy, frame.camera)
+            life.note_box(view, frame.camera)
 
     def _reported(self) -> list[tuple[str, Life]]:
         """Name the tracks whose front is settled, or has had its time, and list the named ones that are sure enough."""
@@ -282,13 +295,6 @@ def _with_followed(
 def _outlines(views: dict[Life, PerceivedObject], frame: Frame) -> dict[Life, Box | None]:
     boxes = outline_boxes(frame.camera, [view.match.silhouette for view in views.values()])
     return dict(zip(views, boxes, strict=True))
-
-
-def _better_box(view: PerceivedObject, outline: Box | None) -> Detection | None:
-    """The box of the view's own outline, if that is far from the box it was given."""
-    if outline is None or iou(outline, view.detection.box_xyxy) >= _FITTING_OVERLAP:
-        return None
-    return replace(view.detection, box_xyxy=outline)
 
 
 def _fills_box(view: PerceivedObject, outline: Box | None) -> bool:
