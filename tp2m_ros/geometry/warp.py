@@ -55,19 +55,19 @@ def _halved(rows: Array, left: int, width: int) -> Array:
 
 
 @inlined
-def _weighed(a: int, b: int, share: int) -> int:
+def _weighed(a: uint32, b: uint32, share: uint32) -> uint32:
     """Two bytes of `a`, each moved towards its like in `b` by `share` of `_WHOLE`, with their fractions."""
     return uint32(uint32(a & _EVEN_BYTES) * uint32(_WHOLE - share) + uint32(b & _EVEN_BYTES) * share + uint32(_HALVES))
 
 
 @inlined
-def _mixed(a: int, b: int, share: int) -> int:
+def _mixed(a: uint32, b: uint32, share: uint32) -> uint32:
     even, odd = _weighed(a, b, share), _weighed(uint32(a >> _BITS), uint32(b >> _BITS), share)
     return uint32(uint32(even >> _BITS) & _EVEN_BYTES | odd & _ODD_BYTES)
 
 
 @inlined
-def _position(above: float, below: float, share: float, last: int) -> int:
+def _position(above: float32, below: float32, share: float32, last: int) -> int32:
     """Between two rows of nodes, held within the image, in parts of `_WHOLE`. NaN gives 0."""
     position = above + share * (below - above)
     return int32(min(position if position > 0 else float32(0), float32(last)) * float32(_WHOLE))

@@ -199,10 +199,10 @@ def orientation(state: Array) -> tuple[Array, Array]:
 
 
 @compiled
-def _project(points: Array, first: int, state: Array, focal: float) -> tuple[Array, Array]:
+def _project(points: Array, first: np.int64, state: Array, focal: float) -> tuple[Array, Array]:
     """Of N rows with x, y and z from column `first` on: (2, N) u and v, and their (2, POSE + 3, N) Jacobians.
 
-    Those are by the pose, and then by the point.
+    Those are by the pose, and then by the point. A plain integer for `first` would be compiled once for each value.
     """
     (rotation, axes), scale = orientation(state), np.exp(state[5])
     seen_at, jacobians = np.empty((2, len(points))), np.empty((2, POSE + 3, len(points)))
