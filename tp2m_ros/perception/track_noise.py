@@ -14,7 +14,6 @@ from tp2m_ros.perception.track_algebra import (
     add_identity,
     add_matrix,
     add_outer,
-    chi_squared,
     kernel,
     length,
     propagated,
@@ -29,7 +28,6 @@ _SCORE_LIMITS = (0.1, 0.999)
 _LATERAL_PER_YAW, _RELATIVE_RANGE_PER_YAW = 0.1, 0.2
 _CENTRE_SPREAD = 0.1
 _LEAST_TURN = math.radians(2)
-_TINY = 1e-9
 _NORMAL = NormalDist()
 
 
@@ -49,13 +47,14 @@ def view_covariance(view: PerceivedObject, position: Array) -> Array:
     A match's covariance says how well the model fits the network's maps. The score says how far the maps may be off.
     """
     seen, z_axis = position_in_diagonals(view), view.camera_from_object[:3, 2]
-    fitted = view.match.covariance[:3, :3], view.covariance[3:, 3:]
-    return _view_covariance(position, seen, z_axis, *fitted, _yaw_spread(view.score), view.match.flip_chance)
+    # A view's doubt between front and back is in its yaw variance, but a track settles that by a vote.
+    shift, turn = view.match.covariance[:3, :3], view.covariance_without_flip[3:, 3:]
+    return _view_covariance(position, seen, z_axis, shift, turn, _yaw_spread(view.score))
 
 
 @kernel
 def _view_covariance(
-    position: Vector, seen: Vector, z_axis: Vector, shift: Matrix, turn: Matrix, yaw_spread: float, flip_chance: float
+    position: Vector, seen: Vector, z_axis: Vector, shift: Matrix, turn: Matrix, yaw_spread: float
 ) -> Matrix:
     covariance = np.zeros((6, 6))
     of_position, of_turn = covariance[:3, :3], covariance[3:, 3:]
@@ -63,11 +62,8 @@ def _view_covariance(
     add_identity(of_position, (_LATERAL_PER_YAW * yaw_spread) ** 2)
     add_outer(of_position, position, position, (_RELATIVE_RANGE_PER_YAW * yaw_spread) ** 2)
     add_matrix(of_turn, turn, 1.0)
-    add_identity(of_turn, _TINY)
-    # A view's doubt between front and back is in its yaw variance, but a track settles that by a vote.
-    flip_variance = min(math.pi**2 * flip_chance, 1 / chi_squared(z_axis, of_turn))
-    add_outer(of_turn, z_axis, z_axis, yaw_spread**2 - flip_variance)
-    add_identity(of_turn, _LEAST_TURN**2 - _TINY)
+    add_identity(of_turn, _LEAST_TURN**2)
+    add_outer(of_turn, z_axis, z_axis, yaw_spread**2)
     return covariance
 
 
