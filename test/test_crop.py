@@ -76,6 +76,32 @@ def test_packing_averages_blocks(block):
     np.testing.assert_allclose(colours, expected, atol=np.log2(block) / 2)
 
 
+@pytest.mark.parametrize("size", [(1, 1), (3, 2), (2, 900), (1283, 961), (3840, 2160)])
+def test_an_images_layout_in_memory_changes_no_crop(size):
+    (width, height), camera = size, Camera.assumed(*size)
+    rgb = np.random.default_rng(0).integers(0, 256, (height, width, 3), np.uint8)
+    shares = np.array([(0, 0, 1, 1), (0.6, 0.5, 1, 1), (0, 0, 0.05, 0.05)])
+    crops = Crop.from_boxes(camera, shares * [width, height, width, height], 0.125)
+    expected = crop_images(crops, rgb, camera)
+    assert rgb.flags.writeable and (expected != OUTSIDE_GREY).any()
+    for same in (
+        rgb[..., ::-1].copy()[..., ::-1],
+        rgb[::-1].copy()[::-1],
+        np.asfortranarray(rgb),
+        np.pad(rgb, [(0, 0), (0, 5), (0, 1)])[:, :width, :3],
+        np.frombuffer(rgb.tobytes(), np.uint8).reshape(rgb.shape),
+    ):
+        np.testing.assert_array_equal(crop_images(crops, same, camera), expected)
+
+
+@pytest.mark.parametrize("box", [(0, 0, 639, 479), (580, 200, 639, 280), (520, 400, 580, 460), (490, 390, 530, 430)])
+def test_a_crop_faces_its_box_where_a_fisheye_sees_behind_itself(box):
+    camera = Camera.from_matrix([[160, 0, 319.5], [0, 160, 239.5], [0, 0, 1]], 640, 480, [0] * 4, "equidistant")
+    crop = Crop.from_box(camera, box, 0.125)
+    assert camera.project(crop.camera_from_crop[:, 2]) == pytest.approx(box_landmarks(box)[0], abs=3)
+    assert crop.image(np.zeros((480, 640, 3), np.uint8), camera)[CROP_SIZE // 2, CROP_SIZE // 2].max() == 0
+
+
 @pytest.mark.parametrize("camera", CAMERAS.values(), ids=CAMERAS)
 def test_a_batch_gives_the_crops_that_come_one_at_a_time(camera):
     camera, rng = camera.resized(1283, 961), np.random.default_rng(1)

@@ -6,16 +6,18 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from tp2m_ros.errors import BackendError
+from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.crop import Crop
 from tp2m_ros.geometry.rotations import angle_between, from_viewpoint, looking_along, to_viewpoint
 from tp2m_ros.geometry.wireframe import WireframeModel
 from tp2m_ros.networks.layouts import VIEWPOINT_BINS
 from tp2m_ros.networks.model import Model
 from tp2m_ros.paths import SHIPPED_MODEL
-from tp2m_ros.perception import solver
+from tp2m_ros.perception import keypoints, solver
 from tp2m_ros.perception.keypoints import Evidence
 from tp2m_ros.perception.match import Matcher
-from tp2m_ros.perception.objects import Detection, Silhouette
+from tp2m_ros.perception.objects import Detection, Frame, Silhouette
 from tp2m_ros.perception.viewpoint import modes
 
 CROP = Crop(looking_along(np.array([0.3, -0.2, 1.0])), np.array([0.15, 0.12]), 0.125)
@@ -134,3 +136,17 @@ def test_no_evidence_at_all_gives_a_finite_pose(model):
     match = Matcher(model)(replace(evidence, peaks=np.empty((0, 7)), surface=np.empty((0, 7))))
     assert np.isfinite(match.camera_from_object).all() and np.isfinite(match.covariance).all()
     assert not match.wireframe.visible.any()
+
+
+@pytest.mark.parametrize("part", ["mean", "components", "residual"])
+def test_a_wireframe_whose_parts_do_not_fit_is_refused(model, part):
+    wireframe = model.wireframes[0]
+    with pytest.raises(ValueError, match="do not fit together"):
+        replace(wireframe, **{part: getattr(wireframe, part)[..., :-1]})
+
+
+def test_a_network_that_overflows_gives_a_clear_error(model, monkeypatch):
+    monkeypatch.setattr(keypoints, "load_engine", lambda *_: lambda *_: [np.full((1, 7, 64, 64), np.nan, np.float32)])
+    frame = Frame(np.zeros((48, 64, 3), np.uint8), Camera.assumed(64, 48))
+    with pytest.raises(BackendError, match="NaN"):
+        keypoints.KeypointFinder(model, "torch")(frame, [Detection(None, (0, 0, 9, 9))], [CROP])

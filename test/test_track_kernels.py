@@ -7,11 +7,13 @@ import pytest
 from scipy.spatial.transform import Rotation
 from simulated_world import CAMERA, SimulatedStages, orbit, thing, true_match
 
+from tp2m_ros.compiled import load_kernels
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.crop import cell_centres
 from tp2m_ros.perception import track_kalman as kalman
+from tp2m_ros.perception.algebra import chi_squared, from_rotation_vector, swing, turn_between
+from tp2m_ros.perception.boxes import iou
 from tp2m_ros.perception.track import Tracker
-from tp2m_ros.perception.track_algebra import chi_squared, from_rotation_vector, load_kernels, swing, turn_between
 from tp2m_ros.perception.track_association import without_repeats
 from tp2m_ros.perception.track_boxes import outline_boxes
 
@@ -77,3 +79,8 @@ def test_whole_stamps_and_single_precision_poses_are_tracked():
     tracker = Tracker(stages)
     for stamp in (0, 1, np.float32(2)):
         assert len(tracker.update(stages.frame(orbit(0).astype(np.float32)), stamp)) == 1
+
+
+def test_boxes_of_half_precision_overlap_as_others_do():
+    a, b = np.array([(0, 0, 600, 400), (300, 0, 900, 400)], np.float16)
+    assert iou(a, b) == pytest.approx(1 / 3)

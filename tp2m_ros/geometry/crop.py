@@ -18,6 +18,8 @@ CROP_SIZE = 224
 OUTSIDE_GREY = 128
 # In image pixels from one crop pixel to the next. With longer steps, thin parts would alias.
 _LONGEST_STEP = 1.6
+# A fisheye sees as far as the image plane and beyond. There, a box's sides no longer say which way it lies.
+_LEAST_FORWARD = math.cos(math.radians(80))
 # Lens and perspective are smooth, so only a grid of nodes is projected. These are its homogeneous crop coordinates.
 _NODE_STEPS = (np.arange(0, CROP_SIZE + 1, NODE_SPACING) + 0.5) * 2 / CROP_SIZE - 1
 _NODES = np.array([*np.meshgrid(_NODE_STEPS, _NODE_STEPS), np.ones((len(_NODE_STEPS),) * 2)], np.float32)
@@ -53,10 +55,7 @@ class Crop:
     @classmethod
     def from_rays(cls, rays: Array, padding: float) -> "Crop":
         """From the (5, 3) rays through a box's `box_landmarks`."""
-        # Midway in angle between the sides: the ray through the box's middle pixel would depend on the lens.
-        _, left, right, top, bottom = rays.tolist()
-        x, z_across, y, z_down = left[0] + right[0], left[2] + right[2], top[1] + bottom[1], top[2] + bottom[2]
-        rotation = looking_along(np.array([x * z_down, y * z_across, z_across * z_down]))
+        rotation = looking_along(_axis(rays))
         sides = zip(rays[1:].dot(rotation).tolist(), (0, 0, 1, 1), strict=True)
         tangents = [abs(side[axis]) / max(side[2], 0.1) for side, axis in sides]
         return cls(rotation, np.array([max(tangents[:2]), max(tangents[2:])]), padding)
@@ -93,6 +92,15 @@ class Crop:
     def image(self, rgb: Array, camera: Camera) -> Array:
         """What the virtual camera sees: (224, 224, 3) uint8, grey beyond the real image."""
         return np.asarray(crop_images([self], rgb, camera)[0])
+
+
+def _axis(rays: Array) -> Array:
+    """Midway in angle between a box's sides: the ray through its middle pixel would depend on the lens."""
+    _, left, right, top, bottom = rays.tolist()
+    x, z_across, y, z_down = left[0] + right[0], left[2] + right[2], top[1] + bottom[1], top[2] + bottom[2]
+    if min(z_across, z_down) < 2 * _LEAST_FORWARD:
+        return np.asarray(rays[0])
+    return np.array([x / z_across, y / z_down, 1.0])
 
 
 def crop_images(crops: Sequence[Crop], rgb: Array, camera: Camera) -> Array:

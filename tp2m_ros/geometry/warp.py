@@ -31,9 +31,11 @@ def packed(rgb: Array, columns: slice, block: int, outside: int) -> Array:
     if block == 1:
         rgba = cv2.cvtColor(part, cv2.COLOR_RGB2RGBA)
     else:
-        rows = np.ascontiguousarray(rgb).reshape(len(rgb), -1)
+        # Only the part is copied, and only if its bytes are not in order already.
+        whole, left = (rgb, columns.start) if rgb.flags.c_contiguous else (np.ascontiguousarray(part), 0)
+        rows = whole.reshape(len(whole), -1)
         rows.flags.writeable = False  # or numba would compile once for each kind of image
-        rgba = _halved(rows, columns.start, part.shape[1])[..., None].view(np.uint8)
+        rgba = _halved(rows, left, part.shape[1])[..., None].view(np.uint8)
         rgba = stretched(rgba, (part.shape[1] // block, len(part) // block))
     # A position on the far margin still reads its next neighbour, with no weight.
     margins = (MARGIN, MARGIN + 1) * 2

@@ -20,6 +20,12 @@ class WireframeModel:
     residual: Array
     """(K + 1,) standard deviation, along each axis, of what the components leave unexplained."""
 
+    def __post_init__(self) -> None:
+        # The matcher's compiled loops trust these shapes, and a model's manifest may have been edited.
+        shapes, rows = (self.mean.shape, self.components.shape, self.residual.shape), (self.residual.size, 3)
+        if self.mean.shape != rows or self.components.shape[1:] != rows or self.residual.ndim != 1:
+            raise ValueError(f"a wireframe's mean, components and residual do not fit together, with shapes {shapes}")
+
     @classmethod
     def fit(cls, keypoints: Array, extents: Array, components: int = COMPONENTS) -> "WireframeModel":
         """From (N, K, 3) keypoints and (N, 3) extents."""

@@ -1,12 +1,12 @@
 """Draws one mesh on the CPU, without torch."""
 
 import numpy as np
-from numba import njit
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.compiled import compiled
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def rasterize(pixels: Array, nearness: Array, values: Array, faces: Array, width: int, height: int) -> Array:
     """(height, width) float32: the vertices' `values` over the nearest face at each pixel, and 0 where there is none.
 

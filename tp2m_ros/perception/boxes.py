@@ -13,7 +13,8 @@ _LEAST_AREA = 1e-9
 
 
 def area(box: Box) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])
+    # A user's box may hold 16-bit numbers, whose product would overflow.
+    return float(box[2] - box[0]) * float(box[3] - box[1])
 
 
 def iou(a: Box, b: Box) -> float:

@@ -10,10 +10,12 @@ import numpy as np
 from tp2m_ros.arrays import Array
 from tp2m_ros.compiled import compiled, inlined
 from tp2m_ros.engines.backends import load_engine
+from tp2m_ros.errors import BackendError
 from tp2m_ros.geometry.crop import Crop, crop_images
 from tp2m_ros.networks import layouts
 from tp2m_ros.networks.model import Model
 from tp2m_ros.perception.objects import Detection, Frame, Silhouette
+from tp2m_ros.perception.solver import CHANCE, SPREAD, XYZ
 
 PADDING = 0.125
 MOST_PEAKS = 20
@@ -63,6 +65,8 @@ class KeypointFinder:
             np.array([crop.half_box for crop in crops], np.float32),
             self._model.one_hot([detection.category for detection in detections]),
         )
+        if not all(np.isfinite(output).all() for output in outputs):
+            raise BackendError("The keypoint network gave NaN or infinity. Try another backend, or check the model.")
         return [read_evidence(*each) for each in zip(detections, crops, *outputs, strict=True)]
 
 
@@ -111,15 +115,15 @@ def _softmax(scores: Array) -> Array:
 @compiled
 def _points(cells: Array, places: Array, coordinates: Array, spread: Array, chance: Array) -> Array:
     """Rows of `Evidence`, with the maps' values in (N,) cells, at (N, 2) columns and rows that need not be whole."""
-    size, points = len(chance), np.empty((len(cells), 7))
+    size, points = len(chance), np.empty((len(cells), CHANCE + 1))
     for index, cell in enumerate(cells):
         row, column = cell // size, cell % size
         for axis in range(2):
             points[index, axis] = (places[index, axis] + 0.5) * 2 / size - 1
         for axis in range(3):
-            points[index, 2 + axis] = coordinates[axis, row, column]
-        points[index, 5] = layouts.LEAST_SPREAD + layouts.COORDINATE_UNIT * math.exp(min(spread[row, column], 2))
-        points[index, 6] = chance[row, column]
+            points[index, XYZ + axis] = coordinates[axis, row, column]
+        points[index, SPREAD] = layouts.LEAST_SPREAD + layouts.COORDINATE_UNIT * math.exp(min(spread[row, column], 2))
+        points[index, CHANCE] = chance[row, column]
     return points
 
 

@@ -4,18 +4,8 @@ import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.compiled import compiled
+from tp2m_ros.perception.algebra import product, propagated
 from tp2m_ros.perception.solver import POSE, UNMATCHED, Trust
-
-
-@compiled
-def _product(a: Array, b: Array) -> Array:
-    """`a @ b`, which numba would hand to BLAS."""
-    product = np.zeros((len(a), b.shape[1]))
-    for i in range(len(a)):
-        for k in range(len(b)):
-            for j in range(b.shape[1]):
-                product[i, j] += a[i, k] * b[k, j]
-    return product
 
 
 @compiled
@@ -27,7 +17,7 @@ def pose(state: Array, rotation: Array, focal: float, camera_from_crop: Array) -
         in_crop[i, 3] = (state[3 + i] if i < 2 else focal) / np.exp(state[5])
         for j in range(3):
             in_crop[i, j], turn[i, j] = rotation[i, j], camera_from_crop[i, j]
-    return in_crop[:3], _product(turn, in_crop)
+    return in_crop[:3], product(turn, in_crop)
 
 
 @compiled
@@ -53,7 +43,7 @@ def covariance(
         for j in range(3):
             for k in range(3):
                 by_state[3 + i, j] += camera_from_crop[i, k] * axes[j, k]
-    return _product(_product(by_state, inflated), by_state.T.copy())
+    return propagated(by_state, inflated)
 
 
 @compiled

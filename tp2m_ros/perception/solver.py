@@ -12,6 +12,7 @@ import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.compiled import compiled, inlined
+from tp2m_ros.perception.algebra import solved
 
 POSE = 6
 UNMATCHED = -1
@@ -21,6 +22,7 @@ XYZ, SPREAD, CHANCE = 2, 5, 6
 _GATE = 25.0
 _TAIL = 4.0
 _ITERATIONS = 7
+_LEAST_NODE_SPREAD = 0.02  # canonical lengths
 
 
 class Trust(NamedTuple):
@@ -87,7 +89,7 @@ def _deform(mean: Array, components: Array, weights: Array, nodes: Array) -> Non
 @inlined
 def _squared_3d(nodes: Array, residual: Array, node: int, peaks: Array, peak: int) -> tuple[float, float]:
     """The distance from a node to a peak's canonical coordinates in squared deviations, and one deviation squared."""
-    variance = 2 * peaks[peak, SPREAD] ** 2 + residual[node] ** 2 + 0.02**2
+    variance = 2 * peaks[peak, SPREAD] ** 2 + residual[node] ** 2 + _LEAST_NODE_SPREAD**2
     squared = 0.0
     for axis in range(3):
         squared += (nodes[node, axis] - peaks[peak, XYZ + axis]) ** 2
@@ -135,23 +137,6 @@ def _shape_prior(
 
 
 @compiled
-def _solve(hessian: Array, gradient: Array) -> Array:
-    """Gaussian elimination. At this size LAPACK's call costs more than the work."""
-    a, x = hessian.copy(), gradient.copy()
-    for i in range(len(x)):
-        for j in range(i + 1, len(x)):
-            factor = a[j, i] / a[i, i]
-            x[j] -= factor * x[i]
-            for k in range(i, len(x)):
-                a[j, k] -= factor * a[i, k]
-    for i in range(len(x) - 1, -1, -1):
-        for j in range(i + 1, len(x)):
-            x[i] -= a[i, j] * x[j]
-        x[i] /= a[i, i]
-    return x
-
-
-@compiled
 def select(
     mean: Array, components: Array, residual: Array, peaks: Array, half_extents: Array, trust: Trust
 ) -> tuple[float, Array]:
@@ -173,7 +158,7 @@ def select(
             if best != UNMATCHED:
                 weight = strength * _weight(least) / variance
                 _pull_shape(components, nodes, best, peaks[peak, XYZ:], weight, hessian, gradient)
-        step = _solve(hessian, gradient)
+        step = solved(hessian, gradient)
         for k in range(count):
             weights[k] -= step[k]
     return cost, weights
@@ -326,7 +311,7 @@ def validate(
                         row[POSE + j] += jacobians[k, POSE + axis, node] * components[j, node, axis]
                 _accumulate(hessian, gradient, row, seen_at[k, node] - peaks[peak, k], weight / variances[node])
         if iteration < _ITERATIONS - 1:
-            _descend(state, _solve(hessian, gradient))
+            _descend(state, solved(hessian, gradient))
 
     misfit = 0.0
     for squared in off_surface:

@@ -9,13 +9,13 @@ from typing import Protocol
 import numpy as np
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.compiled import load_kernels
 from tp2m_ros.config import PipelineConfig, TrackerConfig
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.perception.boxes import Box, iou
 from tp2m_ros.perception.duplicates import is_duplicate
 from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
-from tp2m_ros.perception.track_algebra import load_kernels
 from tp2m_ros.perception.track_association import associate, without_repeats
 from tp2m_ros.perception.track_boxes import is_obscured, outline_boxes, projected_boxes
 from tp2m_ros.perception.track_estimate import Estimate

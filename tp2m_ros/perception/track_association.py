@@ -6,9 +6,10 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.compiled import Mask, Matrices, Matrix, kernel
+from tp2m_ros.perception.algebra import inverted
 from tp2m_ros.perception.boxes import Box, share_within
 from tp2m_ros.perception.objects import PerceivedObject
-from tp2m_ros.perception.track_algebra import Mask, Matrices, Matrix, inverted, kernel
 from tp2m_ros.perception.track_estimate import Estimate
 
 # A half-hidden object's view can be off by far more than its covariance says, and is still that object.

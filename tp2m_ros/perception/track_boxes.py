@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.compiled import Mask, Matrix, Vector, kernel
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.perception.boxes import Box, area, share
 from tp2m_ros.perception.objects import Silhouette
-from tp2m_ros.perception.track_algebra import Mask, Matrix, Vector, kernel
 
 _FACE_CENTRES = np.vstack([np.eye(3), -np.eye(3)]) / 2
 _MIN_SHARE_IN_IMAGE = 0.25

@@ -5,19 +5,10 @@ import math
 import numpy as np
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.compiled import Matrix, Vector, kernel
 from tp2m_ros.geometry.mesh import Mesh
+from tp2m_ros.perception.algebra import add_outer, applied, from_rotation_vector, length, product, turn_between
 from tp2m_ros.perception.objects import PerceivedObject, Wireframe
-from tp2m_ros.perception.track_algebra import (
-    Matrix,
-    Vector,
-    add_outer,
-    applied,
-    from_rotation_vector,
-    kernel,
-    length,
-    product,
-    turn_between,
-)
 from tp2m_ros.perception.track_boxes import hugging_points
 from tp2m_ros.perception.track_filter import PoseFilter
 from tp2m_ros.perception.track_front import QUARTER, QUARTER_TURNS, FrontVote, alike, nearest_side, yaw_between

@@ -7,8 +7,8 @@ import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.perception import track_kalman as kalman
+from tp2m_ros.perception.algebra import add_matrix, chi_squared, dot, length, product, turn_between
 from tp2m_ros.perception.objects import PerceivedObject, ScaleSource
-from tp2m_ros.perception.track_algebra import add_matrix, chi_squared, dot, length, product, turn_between
 from tp2m_ros.perception.track_kalman import (
     FRESH_SHARE,
     INVERSE_DIAGONAL,

@@ -10,9 +10,10 @@ from functools import cache
 import numpy as np
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.compiled import Matrix, Vector, kernel
 from tp2m_ros.geometry.rotations import about_axis
+from tp2m_ros.perception.algebra import add_vector, dot
 from tp2m_ros.perception.objects import Match
-from tp2m_ros.perception.track_algebra import Matrix, Vector, add_vector, dot, kernel
 
 QUARTER = math.pi / 2
 QUARTER_TURNS = np.rint([about_axis(2, side * QUARTER) for side in range(4)])

@@ -12,9 +12,8 @@ import math
 
 import numpy as np
 
-from tp2m_ros.perception.track_algebra import (
-    Matrix,
-    Vector,
+from tp2m_ros.compiled import Matrix, Vector, kernel
+from tp2m_ros.perception.algebra import (
     add_identity,
     add_matrix,
     add_vector,
@@ -24,7 +23,6 @@ from tp2m_ros.perception.track_algebra import (
     from_rotation_vector,
     identity,
     inverted,
-    kernel,
     length,
     product,
     propagated,

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.camera import Camera
+from tp2m_ros.perception.algebra import dot
 from tp2m_ros.perception.boxes import Box, iou
 from tp2m_ros.perception.objects import PerceivedObject
-from tp2m_ros.perception.track_algebra import dot
 from tp2m_ros.perception.track_boxes import carried, outline_boxes, projected_boxes
 from tp2m_ros.perception.track_estimate import Estimate
 from tp2m_ros.perception.track_meshes import TrackMesh

@@ -7,18 +7,9 @@ from statistics import NormalDist
 import numpy as np
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.compiled import Matrix, Vector, kernel
+from tp2m_ros.perception.algebra import add_identity, add_matrix, add_outer, length, propagated, swing
 from tp2m_ros.perception.objects import Match, PerceivedObject
-from tp2m_ros.perception.track_algebra import (
-    Matrix,
-    Vector,
-    add_identity,
-    add_matrix,
-    add_outer,
-    kernel,
-    length,
-    propagated,
-    swing,
-)
 
 LEAST_SCALE_SPREAD = 0.01
 

@@ -1,44 +1,15 @@
-"""Compiled arithmetic on a track's small arrays, on which numpy spends its time being called.
+"""Compiled arithmetic on small arrays, on which numpy spends its time being called.
 
 These are plain loops, since numba takes seconds to compile each of `@`, `np.linalg` and assignment to a slice.
-Numba's cache does not notice a change in another file's function: after one here, touch the files that import it.
 """
 
 import math
-from collections.abc import Callable
-from functools import cache
-from inspect import signature
-from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
-from numba import njit, types
 
-from tp2m_ros.arrays import Array
+from tp2m_ros.compiled import Matrix, Vector, kernel
 
-Vector = Annotated[Array, types.float64[:]]
-Matrix = Annotated[Array, types.float64[:, :]]
-Matrices = Annotated[Array, types.float64[:, :, :]]
-Mask = Annotated[Array, types.boolean[:, :]]
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-_SCALARS = {float: types.float64, int: types.int64, bool: types.boolean}
 _TINY = 1e-9
-_kernels: list[Any] = []
-
-
-def kernel(function: _Function) -> _Function:
-    """Compiled for the types that it is annotated with, by `load_kernels`."""
-    _kernels.append(njit(cache=True, error_model="numpy")(function))
-    return cast(_Function, _kernels[-1])
-
-
-@cache
-def load_kernels() -> None:
-    """Compile them all, or read them from the cache. To wait for one between two frames would lose the tracks."""
-    for each in _kernels:
-        annotations = [parameter.annotation for parameter in signature(each.py_func).parameters.values()]
-        each.compile(tuple(_SCALARS.get(kind) or kind.__metadata__[0] for kind in annotations))
-        each.disable_compile()
 
 
 @kernel
@@ -114,22 +85,33 @@ def identity(size: int) -> Matrix:
 
 
 @kernel
+def solved(matrix: Matrix, vector: Vector) -> Vector:
+    """`inv(matrix) @ vector` by Gaussian elimination, for which a positive definite matrix needs no pivoting."""
+    a, x = matrix.copy(), vector.copy()
+    for i in range(len(x)):
+        for j in range(i + 1, len(x)):
+            factor = a[j, i] / a[i, i]
+            x[j] -= factor * x[i]
+            for k in range(i, len(x)):
+                a[j, k] -= factor * a[i, k]
+    for i in range(len(x) - 1, -1, -1):
+        for j in range(i + 1, len(x)):
+            x[i] -= a[i, j] * x[j]
+        x[i] /= a[i, i]
+    return x
+
+
+@kernel
 def inverted(covariance: Matrix) -> Matrix:
-    """By Gauss-Jordan elimination, for which a positive definite matrix needs no pivoting."""
-    size = len(covariance)
-    rest, inverse = np.zeros((size, size)), identity(size)
-    add_matrix(rest, covariance, 1.0)
-    for pivot in range(size):
-        for row in range(size):
-            factor = ((row == pivot) - rest[row, pivot]) / rest[pivot, pivot]
-            add_vector(rest[row], rest[pivot], factor)
-            add_vector(inverse[row], inverse[pivot], factor)
+    units, inverse = identity(len(covariance)), np.zeros(covariance.shape)
+    for column in range(len(covariance)):
+        add_vector(inverse[:, column], solved(covariance, units[column]), 1.0)
     return inverse
 
 
 @kernel
 def chi_squared(offset: Vector, covariance: Matrix) -> float:
-    return dot(offset, applied(inverted(covariance), offset))
+    return dot(offset, solved(covariance, offset))
 
 
 @kernel
