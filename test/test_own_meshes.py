@@ -4,6 +4,7 @@ import trimesh
 from own_meshes import boxes, cart, write_carts
 
 from tp2m_ros.errors import InputError
+from tp2m_ros.io.messages import label_categories
 from tp2m_ros.synthetic import user_meshes
 from tp2m_ros.synthetic.category_config import CategoryConfig
 from tp2m_ros.synthetic.imported import as_solid
@@ -56,6 +57,10 @@ def test_vertex_colours_are_kept(suffix, tmp_path):
         TETRAHEDRON.encode("utf-8-sig"),
         f"# Größe geändert\nmtllib gone.mtl\nusemtl Holz\n{TETRAHEDRON}".encode("cp1252"),
         f"{TETRAHEDRON}v 900 900 900\n".encode(),
+        TETRAHEDRON.rstrip().encode(),
+        f"{TETRAHEDRON}f 1 2\nf 2 3".encode(),
+        f"{TETRAHEDRON}# the end".encode(),
+        TETRAHEDRON.replace("f 1 2 4", "  f\t1 2 \\\n 4  # a side").replace("v 1 ", "v\t1\t").encode(),
     ],
 )
 def test_an_obj_as_people_save_it_gives_the_clean_files_solid(saved, tmp_path):
@@ -70,6 +75,7 @@ def test_an_obj_as_people_save_it_gives_the_clean_files_solid(saved, tmp_path):
     [
         *((f"a.{suffix}", b"", "empty|damaged") for suffix in ("obj", "stl", "ply", "glb")),
         *((f"a.{suffix}", cart().export(file_type=suffix)[:-90], "cut short|damaged") for suffix in ("stl", "glb")),
+        ("a.ply", cart().export(file_type="ply") + bytes(4), "export it as triangles"),
         ("a.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 1\n", "no triangles"),
         ("a.obj", b"v 0 0 0\nv 1 1 1\nv 2 2 2\nf 1 2 3\n", "none of its triangles has an area"),
         ("a.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "is flat"),
@@ -86,6 +92,60 @@ def test_a_mesh_that_cannot_be_used_is_named_with_the_cause(name, content, cause
     (folder / name).write_bytes(content)
     with pytest.raises(InputError, match=f"{name} .*({cause})"):
         read_meshes(folder, CategoryConfig())
+
+
+def as_text(suffix):
+    """Two balls, one after the other where the format has parts."""
+    balls = [trimesh.creation.icosphere(1).apply_translation((x, 0, 0)) for x in (0, 3)]
+    if suffix == "ply":
+        return trimesh.util.concatenate(balls).export(file_type="ply", encoding="ascii")
+    if suffix == "obj":
+        return trimesh.Scene(balls).export(file_type="obj").encode()
+    return "\n".join(ball.export(file_type="stl_ascii") for ball in balls).encode()
+
+
+@pytest.mark.parametrize("suffix", ["ply", "obj", "stl"])
+def test_a_text_file_is_read_whole_or_refused_as_cut_short(suffix, tmp_path):
+    path, whole = tmp_path / f"a.{suffix}", as_text(suffix).rstrip()
+    for saved in (whole, whole.replace(b"\n", b"\r\n") + b"\r\n\r\n"):
+        path.write_bytes(saved)
+        assert len(read_mesh(path, CategoryConfig()).faces) == 160
+    most = whole[: int(0.7 * len(whole))]
+    in_last_line = whole[: whole.rindex(b" " if suffix != "stl" else b"solid")]
+    for cut in (most, most[: most.rindex(b"\n") + 1], in_last_line):
+        path.write_bytes(cut)
+        with pytest.raises(InputError, match=f"a.{suffix} is cut short"):
+            read_mesh(path, CategoryConfig())
+
+
+def test_a_ply_may_have_blank_lines_and_a_comment_in_another_encoding(tmp_path):
+    saved = as_text("ply").replace(b"element vertex", "comment Größe\nelement vertex".encode("cp1252"))
+    (tmp_path / "a.ply").write_bytes(saved.replace(b"\n3 ", b"\n\n3 "))
+    assert len(read_mesh(tmp_path / "a.ply", CategoryConfig()).faces) == 160
+
+
+def test_an_obj_that_is_cut_within_an_index_is_refused(tmp_path):
+    whole = as_text("obj").rstrip()
+    first_face = whole.index(b"\n", whole.index(b"\nf ", whole.rindex(b"\nv ")) + 1)
+    (tmp_path / "a.obj").write_bytes(whole[:first_face].rpartition(b"\n")[0] + b"\nf 84 83 8")
+    with pytest.raises(InputError, match=r"cut short.*no newline"):
+        read_mesh(tmp_path / "a.obj", CategoryConfig())
+
+
+def test_a_binary_stl_whose_header_says_solid_is_read(tmp_path):
+    (tmp_path / "a.stl").write_bytes(b"solid cart\n".ljust(80) + cart().export(file_type="stl")[80:])
+    assert len(read_mesh(tmp_path / "a.stl", CategoryConfig()).faces) == 24
+
+
+def test_relative_indices_count_back_from_their_own_part(tmp_path):
+    faces = "f -4 -3 -2\nf -4 -3 -1\nf -4 -2 -1\nf -3 -2 -1\n"
+    (tmp_path / "a.obj").write_text("".join(f"v {x} 0 0\nv {x + 1} 0 0\nv {x} 1 0\nv {x} 0 1\n{faces}" for x in (0, 2)))
+    assert corners_of(read_mesh(tmp_path / "a.obj", CategoryConfig()))[:, 0].tolist() == [0, 0, 0, 1, 2, 2, 2, 3]
+
+
+def test_a_name_stands_for_a_detectors_label_with_spaces(tmp_path):
+    user = UserCategory.from_folder("potted_plant", write_carts(tmp_path / "plants", 1), CategoryConfig())
+    assert label_categories([user.category], {})["potted plant"] == "potted_plant"
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MOST_FACES", 20), ("MOST_MEGABYTES", 0.001)])

@@ -57,7 +57,8 @@ class UserCategory:
             size_m=tuple(np.exp(sizes.mean(axis=0)).tolist()),
             size_spread=tuple(np.maximum(sizes.std(axis=0), _LEAST_SIZE_SPREAD).tolist()),
             on_floor=config.on_floor,
-            labels=(),
+            # A name cannot hold a space, as COCO's "potted plant" does.
+            labels=(name.replace("_", " "),) if "_" in name else (),
             keypoints=skeleton.names,
             edges=skeleton.edges,
         )

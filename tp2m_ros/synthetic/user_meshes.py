@@ -1,7 +1,6 @@
 """Reads a folder of a user's meshes, and refuses those that cannot be learnt from."""
 
 import logging
-from codecs import BOM_UTF8
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -18,6 +17,7 @@ from tp2m_ros.synthetic.category_config import METRES, MeshConventions
 from tp2m_ros.synthetic.decimation import decimate
 from tp2m_ros.synthetic.imported import as_solid
 from tp2m_ros.synthetic.shape import Solid
+from tp2m_ros.synthetic.user_mesh_text import checked_content
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +54,9 @@ def read_mesh(path: Path, conventions: MeshConventions) -> Solid:
     except InputError:
         raise
     except Exception as error:  # trimesh's parsers raise whatever a damaged file or picture happens to cause.
-        raise InputError(f"{path} is damaged, or is no {path.suffix[1:].upper()} file: {error}") from error
+        kind = path.suffix[1:].upper()
+        advice = " A binary PLY must not mix triangles and quads: export it as triangles." if kind == "PLY" else ""
+        raise InputError(f"{path} is damaged, or is no {kind} file: {str(error).rstrip('.!')}.{advice}") from error
     solid = replace(solid, vertices=conventions.in_object_frame(solid.vertices, path))
     _check_size(path, np.ptp(solid.vertices, axis=0), conventions.units)
     if crowded := _crowded_edges(solid):
@@ -84,8 +86,7 @@ def _mesh_paths(folder: Path) -> list[Path]:
 
 def _parts(path: Path) -> list[trimesh.Trimesh]:
     """The file's triangles where its scene puts them, without vertices that no face uses."""
-    # A byte-order mark would hide an OBJ's first line from trimesh.
-    content = BytesIO(path.read_bytes().removeprefix(BOM_UTF8))
+    content = BytesIO(checked_content(path))
     scene = trimesh.load_scene(content, path.suffix[1:].lower(), FilePathResolver(str(path)), process=False)
     placed = [(transform, scene.geometry[name]) for transform, name in map(scene.graph.get, scene.graph.nodes_geometry)]
     placed = [(transform, part) for transform, part in placed if isinstance(part, trimesh.Trimesh) and len(part.faces)]
