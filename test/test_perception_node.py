@@ -1,8 +1,10 @@
 """The node's manners and faults on real DDS, with a stand-in for the networks."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -11,6 +13,7 @@ import trimesh
 
 pytest.importorskip("rclpy")
 
+import rclpy
 from geometry_msgs.msg import PoseArray
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState
@@ -27,6 +30,9 @@ from visualization_msgs.msg import Marker, MarkerArray
 from tp2m_ros.config import NODE_SETTINGS
 from tp2m_ros.io import messages
 from tp2m_ros.io.messages_cdr import serialize
+from tp2m_ros.networks.model import Model
+from tp2m_ros.nodes.detector import DetectorNode
+from tp2m_ros.paths import SHIPPED_MODEL
 from tp2m_ros.perception.objects import Detection
 
 pytestmark = pytest.mark.ros
@@ -348,6 +354,21 @@ def test_a_bad_start_is_one_clear_error(rig, arguments, cause):
     node = rig.start(STAND_IN, *arguments)
     assert node.wait() == 1
     assert cause in node.log and "Traceback" not in node.log
+
+
+def test_the_detector_node_looks_for_the_categories_of_its_model(tmp_path):
+    shipped = Model.open(SHIPPED_MODEL)
+    bed = replace(shipped.categories[0], name="bed", labels=())
+    replace(shipped, folder=tmp_path, categories=(*shipped.categories, bed)).write_manifest()
+    make_detector = Mock()
+    rclpy.init(args=["--ros-args", "-p", f"model:={tmp_path}"])
+    try:
+        node = DetectorNode(make_detector)
+        node.load()
+        node.destroy_node()
+    finally:
+        rclpy.shutdown()
+    assert {"bed", "chair"} <= set(make_detector.call_args.args[2])
 
 
 def test_the_manuals_subscriber_prints_the_chair(rig):

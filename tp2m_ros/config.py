@@ -17,14 +17,16 @@ class DetectorConfig(Settings):
     )
     detector: str = setting("facebook/detr-resnet-50", "Hub id or folder of the 2D detector.", live=False)
     min_detection_score: float = setting(0.5, "Boxes that score lower are ignored.", (0, 1))
+    model: str = setting("", "Folder of a trained model; empty for the shipped one.", live=False)
 
 
 @dataclass(frozen=True)
 class PipelineConfig(DetectorConfig):
-    model: str = setting("", "Folder of a trained model; empty for the shipped one.", live=False)
     min_score: float = setting(0.78, "Poses less likely than this to be within 30 degrees are dropped.", (0, 1))
     max_objects: int = setting(64, "Most objects in one image; the best-scored boxes are kept.", (1, 256))
-    lss_steps: int = setting(5, "Paddings that Linear Scale Search tries for each mesh; 1 turns it off.", (1, 16))
+    lss_steps: int = setting(
+        5, "Paddings that Linear Scale Search tries for each mesh; 1 turns it off.", (1, 16), live=False
+    )
     open_webs: bool = setting(False, "Drop the faces that span gaps, as between legs. Meshes are then not closed.")
     sizes: tuple[str, ...] = setting((), "Sizes in metres that set the scale, as x,y,z: chair=0.5,0.5,0.9.")
     use_ground: bool = setting(False, "Take scale from the ground plane, where the camera's pose is known.")

@@ -5,14 +5,15 @@ from typing import Any
 
 from vision_msgs.msg import Detection2DArray
 
-from tp2m_ros.categories import shipped_categories
 from tp2m_ros.config import DetectorConfig
 from tp2m_ros.engines.backends import choose_backend
 from tp2m_ros.io import messages
 from tp2m_ros.io.images import rgb_from_message
 from tp2m_ros.io.messages_cdr import serialize
+from tp2m_ros.networks.model import Model
 from tp2m_ros.nodes.image_node import ImageNode
 from tp2m_ros.nodes.process import run
+from tp2m_ros.paths import SHIPPED_MODEL
 from tp2m_ros.perception.detect import Detector
 
 NAME = "detector_node"
@@ -29,9 +30,8 @@ class DetectorNode(ImageNode):
     def load(self) -> None:
         config = self.settings[DetectorConfig]
         self.backend = choose_backend(config.backend)
-        self.detector = self._make_detector(
-            config.detector, config.backend, shipped_categories(), config.min_detection_score
-        )
+        categories = {each.name: each for each in Model.open(config.model or SHIPPED_MODEL).categories}
+        self.detector = self._make_detector(config.detector, config.backend, categories, config.min_detection_score)
 
     def unload(self) -> None:
         del self.detector

@@ -30,6 +30,7 @@ class Parameters:
         """Raises `InputError` to refuse a changed group."""
         self._declared = {each.name: each for group in groups for each in group.declared()}
         # rclpy's one public way to list what was given, declaring it all, fails on an empty list, which has no value.
+        # This attribute is the same in Humble, Jazzy and Rolling.
         given: dict[str, Any] = {
             name: [] if parameter.value is None else parameter.value
             for name, parameter in node._parameter_overrides.items()

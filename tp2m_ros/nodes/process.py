@@ -35,7 +35,7 @@ def run(make_node: Callable[[], Any]) -> int:
         node = make_node()
         _forward_log(node.get_logger())
         node.start()
-    except Tp2mError as error:
+    except (Tp2mError, OSError) as error:
         get_logger("tp2m_ros").error(f"Cannot start: {error}")
         return 1
     except KeyboardInterrupt:
