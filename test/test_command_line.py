@@ -1,6 +1,7 @@
 """The commands, with a stand-in for the networks. `test_real_cameras.py` runs the real ones."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -170,6 +171,10 @@ def test_a_bad_photo_does_not_stop_a_folder_and_namesakes_do_not_clash(tp2m):
         (f"replay a.png {FOCAL} --use-ground", 1, "needs --fixed-frame"),
         (f"replay a.png {FOCAL} --expect out", 1, "another --out"),
         (f"replay a.png {FOCAL} --expect a.png", 1, "line 1 is not a result"),
+        (f"replay out/overlay.mp4 {FOCAL}", 1, "replace the video that it reads"),
+        ("evaluate . --rough-boxes", 1, "--rough-boxes with --meshes"),
+        ("evaluate . --out a.png", 1, "File exists"),
+        ("experiment per-class . --out a.png", 1, "File exists"),
     ],
 )
 def test_a_mistake_is_named_and_costs_no_earlier_result(tp2m, line, status, cause):
@@ -253,6 +258,50 @@ def test_a_fixed_frame_that_the_bag_lacks_is_an_error(tp2m):
     said = tp2m("replay bag --fixed-frame map", status=1)
     assert "'odom'" in said
     assert not Path("out/objects.jsonl").exists()
+
+
+@pytest.mark.parametrize(("topic", "distorted"), [("image_raw", True), ("image_rect", False)])
+def test_a_calibration_file_undistorts_no_rectified_topic(tp2m, pipeline, topic, distorted):
+    calibration = {
+        "image_width": 640,
+        "image_height": 480,
+        "camera_matrix": {"data": CAMERA.matrix.ravel().tolist()},
+        "projection_matrix": {"data": np.c_[CAMERA.matrix, np.zeros(3)].ravel().tolist()},
+        "distortion_model": "plumb_bob",
+        "distortion_coefficients": {"data": [-0.2, 0.1, 0, 0, 0]},
+    }
+    Path("camera.yaml").write_text(json.dumps(calibration))
+    write_ros2_bag(Path("bag"), [image_record(0, f"/front/{topic}")])
+    tp2m("replay bag --camera camera.yaml --no-video --no-meshes")
+    assert (pipeline.frames[0].camera != CAMERA) == distorted
+
+
+def test_a_bad_box_costs_a_replay_only_its_frames_detections(tp2m):
+    boxes = [detections_record(index, "chair") for index in range(3)]
+    boxes[1].content["detections"][0]["bbox"]["size_x"] = float("nan")
+    write_ros2_bag(Path("bag"), [*camera_records(3), *boxes])
+    assert "1 of 3 frames had no usable detections" in tp2m("replay bag --detections-topic /boxes --no-video")
+
+
+def test_a_failed_replay_leaves_the_earlier_video(tp2m):
+    write_ros2_bag(Path("bag"), camera_records(2))
+    tp2m(f"replay a.png {FOCAL} --no-meshes")
+    earlier = Path("out/overlay.mp4").read_bytes()
+    tp2m("replay bag --fixed-frame map --no-meshes", status=1)
+    assert Path("out/overlay.mp4").read_bytes() == earlier
+
+
+@pytest.mark.parametrize("command", ["infer", "replay"])
+def test_results_never_replace_labels(tp2m, command):
+    labels = '{"image": "a.png", "category": "chair", "box_xyxy": [1, 1, 9, 9], "R": [1, 0, 0, 0, 1, 0, 0, 0, 1]}'
+    Path("objects.jsonl").write_text(labels)
+    assert "not from an earlier run" in tp2m(f"{command} . {FOCAL} --out .", status=1)
+    assert Path("objects.jsonl").read_text() == labels
+
+
+def test_a_photo_may_be_named_in_another_encoding(tp2m):
+    Path("a.png").rename(os.fsdecode("Küche.png".encode("cp1252")))
+    assert "chair_0" in tp2m(f"infer . {FOCAL}")
 
 
 def test_replay_counts_bad_frames_and_goes_on(tp2m):

@@ -107,6 +107,11 @@ def test_a_topic_named_image_rect_is_rectified(shots):
     assert shot.load().camera == CAMERA
 
 
+def test_an_image_with_no_frame_takes_its_camera_infos(shots):
+    (shot,) = shots([image_record(0, header=messages.header(stamp_ns(0), "")), info_record(0)])
+    assert shot.frame_id == "front"
+
+
 def test_late_depth_and_detections_find_their_image(shots):
     late = [
         depth_record(0, 1000, late_ns=3 * PERIOD_NS),
@@ -182,6 +187,16 @@ def test_a_video_comes_back_frame_for_frame(tmp_path):
     source = open_source(tmp_path / "clip.mp4", CAMERA)
     assert (len(source), source.rate_hz) == (3, 25)
     assert [np.argmax(shot.load().rgb[240, :, 0] > 150) for shot in source] == [100, 200, 300]
+
+
+def test_a_video_that_is_cut_short_says_so(tmp_path, caplog):
+    path = tmp_path / "clip.avi"
+    with closing(VideoWriter(path, 25)) as video:
+        for rgb in np.random.default_rng(0).integers(0, 255, (10, 96, 128, 3), np.uint8):
+            video.write(rgb)
+    assert len(list(open_source(path, CAMERA))) == 10 and not caplog.text
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    assert f"after {len(list(open_source(path, CAMERA)))} of 10 frames" in caplog.text
 
 
 @pytest.mark.parametrize(("name", "cause"), [("clip.mp4", "damaged"), ("absent.jpg", "No such"), (".", "no photos")])

@@ -40,8 +40,7 @@ def run(args: argparse.Namespace) -> int:
     from tp2m_ros.evaluation.timing.files import describe_machine, write_benchmark
     from tp2m_ros.evaluation.timing.report import timing_report
 
-    if args.out:
-        args.out.mkdir(parents=True, exist_ok=True)  # A bad folder is refused before the minutes are spent.
+    options.make_out_folder(args)
     config = options.settings_from(args, PipelineConfig).changed({"min_score": 0})
     figures: list[Figure] = []
     status = 0

@@ -16,8 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from tp2m_ros.cli.photo_run import run_photos
-    from tp2m_ros.geometry.camera import Camera
     from tp2m_ros.io.photos import Photos
+    from tp2m_ros.io.shot import by_size
 
-    camera = Camera.from_yaml(DEMO_CALIBRATION)
-    return run_photos(Photos([DEMO_PHOTO], lambda width, height: camera), None, args)
+    return run_photos(Photos([DEMO_PHOTO], by_size(DEMO_CALIBRATION, rectified=False)), None, args)

@@ -48,6 +48,9 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--dataset and --limit go with a FOLDER, not with --meshes.")
     if args.dataset and (args.detect or args.rough_boxes):
         raise InputError("A data set is scored from its own boxes, so --detect and --rough-boxes do not apply.")
+    if (args.meshes and args.detect) or (args.folder and args.rough_boxes):
+        raise InputError("--detect goes with a FOLDER of photos, and --rough-boxes with --meshes.")
+    options.make_out_folder(args)
     score = _meshes if args.meshes else _dataset if args.dataset else _photos
     outcomes, report = score(options.pipeline_from(args), args)
     print(report)

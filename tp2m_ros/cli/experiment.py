@@ -103,6 +103,7 @@ def run(args: argparse.Namespace) -> int:
     from tp2m_ros.evaluation.experiments.finding import Finding
     from tp2m_ros.files import write_whole
 
+    options.make_out_folder(args)
     _, path, inputs = EXPERIMENTS[args.experiment]
     module, _, function = path.rpartition(".")
     measure = getattr(import_module(f"tp2m_ros.{module}"), function)

@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from tp2m_ros.cli.photo_run import run_photos
     from tp2m_ros.io.photos import Photos, photo_paths
+    from tp2m_ros.io.shot import by_size
 
     paths = [photo for path in args.photos for photo in photo_paths(path)]
     if args.box and len(paths) > 1:
@@ -30,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     camera = options.camera_from(args)
     if camera is None:
         raise InputError(f"A metric pose needs the camera's calibration. {options.HOW_TO_CALIBRATE}{_hint(paths[0])}")
-    return run_photos(Photos(paths, camera), options.detections_from(args), args)
+    return run_photos(Photos(paths, by_size(camera, args.rectified)), options.detections_from(args), args)
 
 
 def _hint(photo: Path) -> str:

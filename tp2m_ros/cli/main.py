@@ -1,6 +1,7 @@
 """The `tp2m` command. A subcommand is a module with `add_arguments(parser)` and `run(args) -> int`."""
 
 import argparse
+import io
 import logging
 import sys
 from collections.abc import Sequence
@@ -26,6 +27,8 @@ _TRAIN_EXTRA = ("fast_simplification", "matplotlib")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     args = parse(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A file's name need not be in the terminal's encoding.
     logging.basicConfig(format="%(message)s")
     logging.getLogger("tp2m_ros").setLevel(logging.INFO)
     try:

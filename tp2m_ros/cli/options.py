@@ -12,7 +12,7 @@ from tp2m_ros.config import PipelineConfig
 from tp2m_ros.settings import Setting, Settings
 
 if TYPE_CHECKING:
-    from tp2m_ros.io.shot import CameraOfSize
+    from tp2m_ros.io.shot import GivenCamera
     from tp2m_ros.perception.objects import Detection
     from tp2m_ros.perception.pipeline import Pipeline
 
@@ -57,6 +57,12 @@ def add_outputs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-meshes", dest="meshes", action="store_false", help="Poses and wireframes only.")
 
 
+def make_out_folder(args: argparse.Namespace) -> None:
+    """So that a bad `--out` is refused before a long run, not after it."""
+    if args.out:
+        args.out.mkdir(parents=True, exist_ok=True)
+
+
 def add_show(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--show", action="store_true", help="Open each photo's objects in a window; needs open3d.")
 
@@ -74,12 +80,11 @@ def add_camera(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--rectified", action="store_true", help="The images are undistorted already.")
 
 
-def camera_from(args: argparse.Namespace) -> "CameraOfSize | None":
+def camera_from(args: argparse.Namespace) -> "GivenCamera | None":
     from tp2m_ros.geometry.camera import Camera
 
     if args.camera:
-        camera = Camera.from_yaml(args.camera, args.rectified)
-        return lambda width, height: camera
+        return Path(args.camera)
     if args.focal_px:
         return partial(Camera.from_focal_length, args.focal_px)
     if args.fov_deg:

@@ -45,12 +45,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from tp2m_ros.cli.replay_run import run_replay
     from tp2m_ros.io.bag_reader import BagTopics
+    from tp2m_ros.io.recorder import VIDEO_FILE
     from tp2m_ros.io.results import RESULTS_FILE, read_results, results_file
     from tp2m_ros.io.shot import NoCalibrationError
     from tp2m_ros.io.sources import open_source
 
     if args.expect and results_file(args.expect).resolve() == (args.out / RESULTS_FILE).resolve():
         raise InputError("This run would replace the results that --expect names. Give another --out.")
+    if args.video and args.recording.resolve() == (args.out / VIDEO_FILE).resolve():
+        raise InputError("This run would replace the video that it reads. Give another --out.")
     if args.box and args.detections_topic:
         raise InputError("Give --box or --detections-topic, not both.")
     expected = read_results(args.expect) if args.expect else None

@@ -3,7 +3,7 @@
 import argparse
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain
@@ -18,11 +18,12 @@ from tp2m_ros.io.messages import NANOSECONDS, add_transforms, label_categories, 
 from tp2m_ros.io.pairing import TF_TOLERANCE_S
 from tp2m_ros.io.recorder import record_tracks
 from tp2m_ros.io.shot import Shot, Source
-from tp2m_ros.perception.objects import Frame
+from tp2m_ros.perception.objects import Detection, Frame
 from tp2m_ros.perception.track import Tracker
 
 UNUSABLE, NO_POSE, NO_DEPTH = "could not be used", "had no camera pose", "had no depth"
-NO_DETECTIONS, UNKNOWN_LABELS, BAD_TF = "had no detections", "had unknown labels", "came with a bad transform"
+NO_DETECTIONS, UNKNOWN_LABELS = "had no usable detections", "had unknown labels"
+BAD_TF = "came with a bad transform"
 
 _log = logging.getLogger(__name__)
 
@@ -59,12 +60,8 @@ def run_replay(source: Source, inputs: InputConfig, args: argparse.Namespace) ->
         for shot, frame in tqdm(chain([first], frames), total=len(source), unit="frame", disable=None):
             if args.depth_topic and frame.depth is None:
                 problems.note(NO_DEPTH, shot, f"none is stamped within {inputs.depth_tolerance_s:g} s of it")
-            if shot.detections is not None:
-                boxes, unknown = read_detections(shot.detections, categories)
-                if unknown:
-                    problems.note(UNKNOWN_LABELS, shot, f"{sorted(unknown)}; --label-map gives them categories")
-            elif args.detections_topic:
-                problems.note(NO_DETECTIONS, shot, "no message has its stamp")
+            if args.detections_topic:
+                boxes = _recorded_boxes(shot, categories, problems)
             tracks = tracker.update(frame, shot.stamp_ns / NANOSECONDS, boxes, args.meshes, own_detector)
             recorder.add(shot, frame, tracks)
             names.update(track.name for track in tracks)
@@ -77,6 +74,20 @@ def run_replay(source: Source, inputs: InputConfig, args: argparse.Namespace) ->
     for kind, count in problems.counts.items():
         _log.warning("%d of %d frames %s.", count, used + problems.counts[UNUSABLE], kind)
     print(f"{used} frames, with {', '.join(sorted(names)) or 'no objects'}. Results: {args.out}")
+
+
+def _recorded_boxes(shot: Shot, categories: Mapping[str, str | None], problems: _Problems) -> list[Detection] | None:
+    if shot.detections is None:
+        problems.note(NO_DETECTIONS, shot, "no message has its stamp")
+        return None
+    try:
+        boxes, unknown = read_detections(shot.detections, categories)
+    except InputError as error:
+        problems.note(NO_DETECTIONS, shot, error)
+        return None
+    if unknown:
+        problems.note(UNKNOWN_LABELS, shot, f"{sorted(unknown)}; --label-map gives them categories")
+    return boxes
 
 
 def _usable_frames(shots: Iterable[Shot], fixed_frame: str, problems: _Problems) -> Iterator[tuple[Shot, Frame]]:

@@ -19,7 +19,7 @@ from tp2m_ros.io.images import depth_from_message, is_depth, rgb_from_message
 from tp2m_ros.io.messages import NANOSECONDS, stamp_ns
 from tp2m_ros.io.messages_cdr import typestore
 from tp2m_ros.io.pairing import frame_of, is_rectified, nearest_by_stamp, raw_topic, why_unregistered
-from tp2m_ros.io.shot import DEFAULT_FRAME_ID, DEFAULT_RATE_HZ, CameraOfSize, NoCalibrationError, Shot
+from tp2m_ros.io.shot import DEFAULT_FRAME_ID, DEFAULT_RATE_HZ, GivenCamera, NoCalibrationError, Shot, by_size
 from tp2m_ros.perception.objects import Frame
 
 BAG_SUFFIXES = (".bag", ".db3", ".mcap")
@@ -63,9 +63,8 @@ def is_bag(path: Path) -> bool:
 class Bag:
     """One camera's images, each with the messages that belong to it."""
 
-    def __init__(self, path: Path, topics: BagTopics, camera: CameraOfSize | None = None) -> None:
+    def __init__(self, path: Path, topics: BagTopics, camera: GivenCamera | None = None) -> None:
         self._path = path
-        self._camera = camera
         with self._open() as reader:
             self.topics = _chosen_topics(reader, topics, needs_info=camera is None)
             self._length = reader.topics[self.topics.image].msgcount
@@ -73,6 +72,7 @@ class Bag:
             # These are often sent once, and may be recorded after the first images.
             self._first_info = _first_message(reader, self.topics.camera_info)
             self._static = tuple(each for record in _records(reader, _TF_STATIC) for each in _transforms(record))
+        self._camera = None if camera is None else by_size(camera, self.topics.rectified)
 
     def __len__(self) -> int:
         return self._length
@@ -88,7 +88,7 @@ class Bag:
                 info = _current_info(nearby, self.topics.camera_info, image) or self._first_info
                 depth = _nearest(nearby, self.topics.depth, stamp, self.topics.depth_tolerance_s)
                 detections = _nearest(nearby, self.topics.detections, stamp, 0)
-                frame_id = frame_of(image.message) or DEFAULT_FRAME_ID
+                frame_id = frame_of(image.message) or (frame_of(info) if info else "") or DEFAULT_FRAME_ID
                 load = partial(self._load, image.message, info, depth)
                 yield Shot(name, stamp or image.recorded_ns, load, frame_id, transforms, static, detections)
             static = ()

@@ -1,5 +1,6 @@
 """The contents of standard messages, without ROS. `messages_cdr.serialize` turns them into bytes."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -111,6 +112,11 @@ def read_detections(message: Any, categories: Mapping[str, str | None]) -> tuple
             unknown.add(label)
             continue
         centre, half_x, half_y = each.bbox.center.position, each.bbox.size_x / 2, each.bbox.size_y / 2
+        if not (math.isfinite(centre.x + centre.y + half_x + half_y) and min(half_x, half_y) >= 0):
+            raise InputError(
+                f"A box needs a finite centre and a size of 0 or more, not ({centre.x:g}, {centre.y:g}) "
+                f"and {each.bbox.size_x:g} x {each.bbox.size_y:g}."
+            )
         box = (centre.x - half_x, centre.y - half_y, centre.x + half_x, centre.y + half_y)
         detections.append(Detection(categories.get(label), box, score))
     return detections, unknown

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from tp2m_ros.files import write_whole
 from tp2m_ros.io.bag_writer import BagWriter, write_bag
 from tp2m_ros.io.mesh_files import file_stem, write_mesh
 from tp2m_ros.io.messages import header
@@ -57,7 +58,10 @@ def record_tracks(folder: Path, mesh_format: str, video_rate_hz: float | None) -
     with ExitStack() as stack:
         results = stack.enter_context(write_results(folder))
         bag = stack.enter_context(write_bag(folder / BAG_FOLDER, types))
-        video = stack.enter_context(closing(VideoWriter(folder / VIDEO_FILE, video_rate_hz))) if video_rate_hz else None
+        video = None
+        if video_rate_hz:
+            draft = stack.enter_context(write_whole(folder / VIDEO_FILE))
+            video = stack.enter_context(closing(VideoWriter(draft, video_rate_hz)))
         yield Recorder(folder, mesh_format, results, bag, video)
 
 

@@ -68,6 +68,7 @@ class ResultWriter:
 @contextmanager
 def write_results(folder: Path) -> Iterator[ResultWriter]:
     """A run that fails keeps the earlier results, and leaves any lines of its own in `objects.jsonl.partial`."""
+    _check_replaceable(folder / RESULTS_FILE)
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{RESULTS_FILE}.partial"
     try:
@@ -91,6 +92,19 @@ def read_results(path: Path) -> list[Row]:
 
 def results_file(path: Path) -> Path:
     return path / RESULTS_FILE if path.is_dir() else path
+
+
+def _check_replaceable(path: Path) -> None:
+    """The labels that `tp2m evaluate` reads are in a file of the same name."""
+    if not path.is_file():
+        return
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        first = next(filter(str.strip, file), None)
+    try:
+        if first:
+            _parsed(first, "Its first line")
+    except InputError as error:
+        raise InputError(f"{path} is not from an earlier run. Move it, or write elsewhere. {error}") from error
 
 
 def _parsed(line: str, place: str) -> Row:

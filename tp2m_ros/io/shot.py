@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol
 
 from tp2m_ros.arrays import Array
@@ -14,6 +15,8 @@ DEFAULT_RATE_HZ = 10.0
 
 CameraOfSize = Callable[[int, int], Camera]
 """Gives the camera of an image of this width and height."""
+GivenCamera = Path | Camera | CameraOfSize
+"""A path is a calibration file's."""
 
 
 class NoCalibrationError(InputError):
@@ -45,6 +48,12 @@ class Source(Protocol):
     def __len__(self) -> int: ...
 
     def __iter__(self) -> Iterator[Shot]: ...
+
+
+def by_size(given: GivenCamera, rectified: bool) -> CameraOfSize:
+    """A file describes both the raw and the rectified images, and `rectified` chooses."""
+    camera = Camera.from_yaml(given, rectified) if isinstance(given, Path) else given
+    return (lambda width, height: camera) if isinstance(camera, Camera) else camera
 
 
 def calibrated(rgb: Array, camera_of_size: CameraOfSize) -> Frame:

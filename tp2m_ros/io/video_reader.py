@@ -1,5 +1,6 @@
 """Shots from a video."""
 
+import logging
 import math
 from collections.abc import Iterator
 from functools import partial
@@ -13,6 +14,9 @@ from tp2m_ros.geometry.camera import check_image_size
 from tp2m_ros.io.shot import DEFAULT_RATE_HZ, CameraOfSize, Shot, calibrated, evenly_stamped_ns
 
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg")
+_LEAST_DECODED_SHARE = 0.9  # of the container's count, which may be an estimate
+
+_log = logging.getLogger(__name__)
 
 
 class Video:
@@ -34,6 +38,8 @@ class Video:
         for index in count():
             decoded, bgr = capture.read()
             if not decoded:
+                if index < _LEAST_DECODED_SHARE * self._length:
+                    _log.warning("%s may be cut short: it ends after %d of %d frames.", self._path, index, self._length)
                 return
             load = partial(calibrated, cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB), self._camera)
             yield Shot(f"{index:06d}", evenly_stamped_ns(index, self.rate_hz), load)

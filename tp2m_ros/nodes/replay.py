@@ -20,7 +20,6 @@ from vision_msgs.msg import Detection2DArray
 from tp2m_ros.arrays import Array
 from tp2m_ros.config import NODE_SETTINGS, ReplayConfig
 from tp2m_ros.errors import InputError, Tp2mError
-from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.io import messages
 from tp2m_ros.io.bag_reader import Bag, BagTopics
 from tp2m_ros.io.messages_cdr import serialize, typestore
@@ -149,7 +148,7 @@ class ReplayNode(Node):
 
 def _open(config: ReplayConfig) -> Source:
     calibration = config.calibration_file or ("" if config.source else DEMO_CALIBRATION)
-    camera = Camera.from_yaml(Path(calibration).expanduser()) if calibration else None
+    camera = Path(calibration) if calibration else None
     topics = BagTopics(image=config.image_topic, depth=config.depth_topic, detections=config.detections_topic)
     try:
         return open_source(config.source or DEMO_PHOTO, camera, topics, config.rate_hz)
