@@ -13,6 +13,7 @@ from PIL import Image
 from tp2m_ros import InputError
 from tp2m_ros.cli.main import main
 from tp2m_ros.evaluation.datasets import DATASETS
+from tp2m_ros.evaluation.datasets.files import read_pixels
 from tp2m_ros.evaluation.datasets.true_shape import TrueShape
 from tp2m_ros.evaluation.labels import evenly
 from tp2m_ros.evaluation.recorded import RecordedOutcome, recorded_report, score_subjects
@@ -154,6 +155,13 @@ def test_the_wrong_folder_is_named(tmp_path, name):
     for folder in (tmp_path, tmp_path / "absent"):
         with pytest.raises(InputError, match=re.escape(str(folder))):
             subjects_of(name, folder)
+
+
+def test_a_png_with_a_broken_chunk_is_named(tmp_path):
+    Image.fromarray(np.random.default_rng(0).integers(0, 255, (200, 200, 3), np.uint8)).save(path := tmp_path / "a.png")
+    path.write_bytes(bytes(4).join(path.read_bytes().rsplit(b"IDAT", 1)))
+    with pytest.raises(InputError, match=r"a\.png cannot be used"):
+        read_pixels(path, "RGB")
 
 
 def test_a_limit_spreads_over_the_list():

@@ -22,7 +22,7 @@ def check_folder(folder: Path, settings: Mapping[str, Any], redrawn: Collection[
                 f"{folder} holds a run begun with {', '.join(changed)}. "
                 "Repeat that to resume it, or choose another folder."
             )
-    elif folder.exists() and (not folder.is_dir() or any(path.name not in redrawn for path in folder.iterdir())):
+    elif folder.exists() and (not folder.is_dir() or _visible_names(folder) - set(redrawn)):
         raise InputError(f"{folder} is not empty, and training never overwrites. Choose another folder.")
 
 
@@ -34,3 +34,8 @@ def mark_begun(folder: Path, settings: Mapping[str, Any]) -> None:
 def mark_finished(folder: Path) -> None:
     (folder / CHECKPOINT).unlink()
     (folder / _UNFINISHED).unlink()
+
+
+def _visible_names(folder: Path) -> set[str]:
+    """A kill leaves a hidden draft, and a file browser that shows the contact sheet a `.DS_Store`."""
+    return {path.name for path in folder.iterdir() if not path.name.startswith(".")}

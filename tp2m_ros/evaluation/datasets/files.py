@@ -15,7 +15,18 @@ from tp2m_ros.arrays import Array
 from tp2m_ros.errors import InputError
 from tp2m_ros.evaluation.datasets.true_shape import TrueShape
 
-_MALFORMED = (OSError, EOFError, ValueError, TypeError, IndexError, AttributeError, zlib.error, MatReadError)
+# Pillow raises SyntaxError for a broken chunk of a PNG.
+_MALFORMED = (
+    OSError,
+    EOFError,
+    ValueError,
+    TypeError,
+    IndexError,
+    AttributeError,
+    SyntaxError,
+    zlib.error,
+    MatReadError,
+)
 
 
 @contextmanager
