@@ -1,9 +1,9 @@
 """A mesh as the camera sees it, lit, for overlays. It needs neither a GPU nor a display."""
 
 import numpy as np
-from numba import njit
 
 from tp2m_ros.arrays import Array
+from tp2m_ros.compiled import compiled
 
 _AMBIENT, _KEY, _HEADLAMP = 0.16, 0.68, 0.36
 _LUMA = (0.3, 0.59, 0.11)
@@ -18,7 +18,7 @@ def vertex_brightness(points: Array, faces: Array) -> Array:
     return np.asarray(_AMBIENT + _KEY * key + _HEADLAMP * np.abs(facing))
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _vertex_normals(points: Array, faces: Array) -> Array:
     normals = np.zeros(points.shape)
     for a, b, c in faces:
@@ -31,7 +31,7 @@ def _vertex_normals(points: Array, faces: Array) -> Array:
     return normals / (np.sqrt((normals * normals).sum(axis=1)).reshape(-1, 1) + 1e-20)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def tint(image: Array, left: int, top: int, lit: Array, fine: int, colour: Array, opacity: float) -> None:
     """Paint `rasterize`'s result into an RGB image, in place. `fine` by `fine` samples to a pixel smooth the outline.
 
