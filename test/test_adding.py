@@ -65,13 +65,15 @@ def test_the_folder_holds_a_model_and_its_report(models):
 def test_adding_changes_no_output_for_the_categories_that_were_there(models):
     names = ["chair", None, "cart", "trolley"]
     images, half_box, _ = map(torch.tensor, examples.keypoint_inputs(1, len(names)))
-    _, projection, extents, _ = map(torch.tensor, examples.mesh_inputs(1, len(names)))
+    _, projections, extents, *_ = map(torch.tensor, examples.mesh_inputs(1, 1, len(names)))
     maps, outputs = None, []
     for model in models:
         keypoints, one_hot = model.keypoint_network(), torch.tensor(model.one_hot(names))
         maps = maps or keypoints.backbone(images)
         found = keypoints.head(maps, images, half_box, one_hot)
-        mesh = model.mesh_network().head(maps, images, projection, extents, one_hot, fine_counts=[0, 0, 0]).stages[-1]
+        mesh = (
+            model.mesh_network().head(maps, images, projections[:, 0], extents, one_hot, counts=[4, 0, 0, 0]).stages[-1]
+        )
         chances = found.category.softmax(dim=1)[:, : len(models[0].categories)]
         outputs.append(torch.cat([each.flatten(1) for each in (found.maps, found.viewpoint, chances, mesh)], dim=1))
     changed = (torch.stack(outputs).diff(dim=0).abs().amax(dim=2) > 1e-3).tolist()

@@ -13,7 +13,7 @@ from tp2m_ros.paths import SHIPPED_MODEL
 GRAPHS = {
     "detector": lambda: DetectorModel.open(DEFAULT_DETECTOR).graph(CANVASES[0]),
     "keypoints": lambda: Model.open(SHIPPED_MODEL).keypoint_graph(),
-    "mesh": lambda: Model.open(SHIPPED_MODEL).mesh_graph(),
+    "mesh": lambda: Model.open(SHIPPED_MODEL).mesh_graph(steps=5),
 }
 # Making a tensor of Python numbers, reading a tensor's value, and finding a shape from values.
 WAITS_FOR_THE_GPU = {"lift_fresh", "_local_scalar_dense", "nonzero"}

@@ -75,5 +75,5 @@ def test_meshes_of_unseen_chairs_beat_a_single_training_chair():
     held_out = [generate("chair", HELD_OUT_SEED + seed) for seed in range(4)]
     training = [generate("chair", seed) for seed in range(5)]
     textures = np.random.default_rng(0).integers(100, 160, size=(3, 4, 4, 3), dtype=np.uint8)
-    outcomes = score_meshes(Pipeline(lss_steps=1), held_out, training, textures, PLAIN, views=1)
+    outcomes = score_meshes(Pipeline(), held_out, training, textures, PLAIN, views=1)
     assert np.mean([o.chamfer for o in outcomes]) < 0.8 * np.mean([o.single_shape_chamfer for o in outcomes])

@@ -33,7 +33,7 @@ ASSETS = Assets(
 
 @pytest.fixture(scope="module")
 def pipeline():
-    return Pipeline(lss_steps=2)
+    return Pipeline()
 
 
 @pytest.fixture
@@ -96,7 +96,7 @@ def test_a_meshs_outline_fills_its_box(pipeline):
 
 def test_the_search_is_compared_with_each_padding(pipeline):
     finding = scale_search(pipeline, ASSETS)
-    assert finding.cases == [0.2, 0.4] and len(finding.series) == 4
+    assert finding.cases == pytest.approx([0.2, 0.25, 0.3, 0.35, 0.4]) and len(finding.series) == 4
     assert all(1 < chamfer < 15 for chamfers in finding.series.values() for chamfer in chamfers)
 
 

@@ -9,8 +9,9 @@ from torch.nn.functional import grid_sample
 from tp2m_ros.geometry.ellipsoid import sphere, topology
 from tp2m_ros.networks.architectures import MeshSpec
 from tp2m_ros.networks.layers import SelfAttention
-from tp2m_ros.networks.mesh import MeshHead, Sight
-from tp2m_ros.networks.mesh_blocks import GraphConvolution, PixelAligned, Unpool, VectorAttention, nearest_neighbours
+from tp2m_ros.networks.mesh import MeshHead
+from tp2m_ros.networks.mesh_blocks import GraphConvolution, Unpool, VectorAttention, nearest_neighbours
+from tp2m_ros.networks.mesh_sight import PixelAligned, Sight, projected
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +40,7 @@ def test_folded_features_equal_a_linear_layer_over_the_papers_concatenated_ones(
     pooled = torch.cat([grid_sample(each, uv[:, None], align_corners=False)[:, :, 0].mT for each in maps], dim=2)
     assert pooled.shape[2] + 3 == 3843
     literal = pooled @ torch.cat([part.weight for part in layer.narrow], dim=1).T
-    torch.testing.assert_close(layer.sample(layer.fold(maps), uv), literal, atol=1e-4, rtol=1e-4)
+    torch.testing.assert_close(Sight(layer(maps), None, None).read(uv), literal, atol=1e-4, rtol=1e-4)
 
 
 def test_self_attention_is_equation_1():
@@ -89,25 +90,42 @@ def test_the_whole_folded_network_equals_one_that_samples_the_wide_maps_first(mo
     class Wide(list):
         pass
 
-    def keep_wide(self, maps, fold=PixelAligned.fold):
+    def keep_wide(self, maps, fold=PixelAligned.forward):
         result = Wide(fold(self, maps))
         result.maps, result.weight = maps, torch.cat([part.weight for part in self.narrow], dim=1)
         return result
 
-    def sample_wide(wide, uv):
+    def read_wide(sight, uv):
+        wide = sight.maps
         pooled = [grid_sample(each, uv[:, None], align_corners=False)[:, :, 0].mT for each in wide.maps]
         return torch.cat(pooled, dim=2) @ wide.weight.T
 
-    monkeypatch.setattr(PixelAligned, "fold", keep_wide)
-    monkeypatch.setattr(PixelAligned, "sample", staticmethod(sample_wide))
+    monkeypatch.setattr(PixelAligned, "forward", keep_wide)
+    monkeypatch.setattr(Sight, "read", read_wide)
     literal = head(*inputs).stages
-    assert [len(stage[0]) for stage in folded] == [156, 156, 618, 2466, 9858]
+    assert [len(stage[0]) for stage in folded] == [156, 156, 156, 618, 618, 2466, 9858]
     assert (folded[1] - folded[0]).abs().mean() > 0.01
     for fast, slow in zip(folded, literal, strict=True):
         # Rounding swaps a few tied neighbours, and moves those vertices a little more.
         assert (fast - slow).abs().mean() < 2e-5 and (fast - slow).abs().max() < 5e-3
 
 
+def test_the_fine_stages_read_the_chosen_crop_alone_and_start_from_the_mean_of_all():
+    head, inputs = MeshHead(MeshSpec(), (24,) * 4, 3).eval(), random_inputs(3)
+    for stage in head.coarse:
+        stage.offset.weight.normal_(std=0.03)
+    stages = head(*inputs, choose=lambda coarse: torch.tensor([2])).stages
+    torch.testing.assert_close(stages[-1][0, :156], stages[2].mean(dim=0))
+
+    head.fine[0].offset.weight.normal_(std=0.03)
+    meshes = []
+    for blanked in (None, 0, 2):  # The coarse stages read only the backbone's maps.
+        if blanked is not None:
+            inputs[1][blanked] = 0
+        meshes.append(head(*inputs, choose=lambda coarse: torch.tensor([2])).stages[-1])
+    assert torch.equal(meshes[0], meshes[1]) and not torch.equal(meshes[1], meshes[2])
+
+
 def test_unprojecting_then_projecting_returns_the_same_crop_coordinates():
-    sight, uv = Sight([], random_inputs(1)[2]), torch.rand(20, 2) * 2 - 1
-    torch.testing.assert_close(sight.project(sight.unproject(uv))[0], uv)
+    sight, uv = Sight([], random_inputs(1)[2], None), torch.rand(20, 2) * 2 - 1
+    torch.testing.assert_close(projected(sight.unproject(uv), sight.projection)[0], uv)

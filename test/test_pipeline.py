@@ -7,14 +7,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 import trimesh
 
 from tp2m_ros import Camera, Detection, InputError, Pipeline
 from tp2m_ros.geometry.rotations import transformed
 from tp2m_ros.io.images import read_photo
+from tp2m_ros.networks.mesh import MaskDisagreement
 from tp2m_ros.paths import DEMO_CALIBRATION, DEMO_PHOTO, SHIPPED_MODEL
 from tp2m_ros.perception.objects import Frame
-from tp2m_ros.perception.reconstruct import best_agreeing, search_paddings
+from tp2m_ros.perception.reconstruct import mask_inputs, search_paddings
 from tp2m_ros.perception.webs import without_webs
 
 RGB = read_photo(DEMO_PHOTO)
@@ -68,14 +70,15 @@ def test_bare_floor_and_a_wrong_class_get_no_pose(pipeline, detection):
 
 
 def test_scale_search_prefers_the_mesh_that_fits_the_mask(pipeline, motorbike):
-    (mesh,) = pipeline.reconstructor.candidates(Frame(RGB, CAMERA), motorbike.match, search_paddings(1))
-    rivals = [type(mesh)(mesh.vertices * factor, mesh.faces) for factor in (0.8, 1.0, 1.25)]
-    assert best_agreeing(rivals, motorbike.match) == 1
+    coarse = pipeline.reconstructor(Frame(RGB, CAMERA), motorbike.match, search_paddings(5)).vertices[:156]
+    rivals = torch.tensor(np.array([0.75 * coarse, coarse, 1.3 * coarse, coarse + 0.1]))
+    mask = [torch.tensor(each[None]).float() for each in mask_inputs(motorbike.match)]
+    assert MaskDisagreement()(rivals, *mask).argmin() == 1
     np.testing.assert_allclose(search_paddings(5), [0.2, 0.25, 0.3, 0.35, 0.4])
 
 
 def test_opening_webs_drops_the_faces_over_a_gap_in_the_mask_and_their_mirror_images(pipeline, motorbike):
-    match, mesh = motorbike.match, pipeline.reconstructor(Frame(RGB, CAMERA), motorbike.match, 1)
+    match, mesh = motorbike.match, pipeline.reconstructor(Frame(RGB, CAMERA), motorbike.match, search_paddings(5))
 
     def opened(whole):
         return without_webs(mesh, replace(match, silhouette=replace(match.silhouette, whole=whole))).faces
@@ -111,7 +114,7 @@ def test_an_empty_frame_and_a_box_outside_the_image_give_nothing(pipeline, caplo
 
 def test_slivers_and_blank_boxes_stay_finite():
     boxes = [(0, 0, 2, 2), (0, 0, 741, 3), (-1e9, -1e9, 1e9, 1e9)]
-    objects = Pipeline(min_score=0, lss_steps=1)(np.zeros_like(RGB), CAMERA, [Detection("sofa", box) for box in boxes])
+    objects = Pipeline(min_score=0)(np.zeros_like(RGB), CAMERA, [Detection("sofa", box) for box in boxes])
     assert len(objects) == 3
     for obj in objects:
         assert all(np.isfinite(a).all() for a in (obj.camera_from_object, obj.covariance, obj.size, obj.mesh.vertices))

@@ -25,6 +25,8 @@ from tp2m_ros.training import loop
 from tp2m_ros.training.config import TrainingConfig
 from tp2m_ros.training.keypoint_loss import hourglass_losses
 from tp2m_ros.training.mesh_loss import MeshWeights, StageLoss
+from tp2m_ros.training.muon import Muon
+from tp2m_ros.training.nearest import nearest
 from tp2m_ros.training.presets import MESH_PRESETS
 from tp2m_ros.training.sources import RenderedSource
 from tp2m_ros.training.train import check_run, train
@@ -42,6 +44,32 @@ def test_the_mesh_loss_draws_the_ellipsoid_to_the_surface():
         sum(loss(vertices, 0.3 * normals, normals).values()).backward()
         optimiser.step()
     assert (vertices.norm(dim=2) - 0.3).abs().mean() < 0.015
+
+
+def test_muon_takes_the_same_steps_as_torchs_own():
+    torch.manual_seed(0)
+    ours = [torch.nn.Parameter(torch.randn(shape)) for shape in ((48, 96), (48, 96), (96, 48), (64, 64))]
+    start, theirs = [each.detach().clone() for each in ours], [torch.nn.Parameter(each.clone()) for each in ours]
+    optimisers = (
+        Muon(ours, torch.tensor(0.1), 0.05),
+        torch.optim.Muon(theirs, 0.1, 0.05, adjust_lr_fn="match_rms_adamw"),
+    )
+    for _ in range(3):
+        for one, other in zip(ours, theirs, strict=True):
+            one.grad = other.grad = torch.randn_like(one)
+        for optimiser in optimisers:
+            optimiser.step()
+    for before, one, other in zip(start, ours, theirs, strict=True):
+        assert (one - other).norm() < 0.05 * (other - before).norm()
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"][: 1 + torch.cuda.is_available()])
+def test_the_nearest_points_are_found(device):
+    torch.manual_seed(0)
+    queries, points = torch.rand(2, 300, 3) - 0.5, torch.rand(2, 2466, 3) - 0.5
+    distances = torch.cdist(queries.double(), points.double())
+    rows = nearest(queries.to(device), points.to(device)).cpu()
+    assert (distances.gather(2, rows[..., None])[..., 0] - distances.amin(dim=2)).max() < 1e-4
 
 
 def test_a_killed_run_resumes_and_gives_a_model_that_opens(tmp_path, monkeypatch):

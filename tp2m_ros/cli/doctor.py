@@ -156,7 +156,7 @@ def _models(config: PipelineConfig) -> Iterator[Finding]:
 
     try:
         model = Model.open(config.model or SHIPPED_MODEL)
-        model.keypoint_graph(), model.mesh_graph()
+        model.keypoint_graph(), model.mesh_graph(steps=1)
     except Tp2mError as error:
         yield Finding("FAIL", "model", str(error), "Check --model" if config.model else "Install the package again")
     else:

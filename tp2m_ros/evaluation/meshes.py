@@ -13,10 +13,11 @@ from tp2m_ros.evaluation.outcomes import MeshOutcome
 from tp2m_ros.evaluation.staged import staged_photos
 from tp2m_ros.geometry.mesh import Mesh
 from tp2m_ros.geometry.rotations import about_axis
+from tp2m_ros.networks.precision import best_device
 from tp2m_ros.perception.match import Matcher
 from tp2m_ros.perception.objects import Frame, Match
 from tp2m_ros.perception.pipeline import Pipeline
-from tp2m_ros.perception.reconstruct import best_agreeing, held_to_box, search_paddings
+from tp2m_ros.perception.reconstruct import search_paddings
 from tp2m_ros.perception.webs import without_webs
 from tp2m_ros.synthetic.bank import ShapeBank
 from tp2m_ros.synthetic.framing import Framing
@@ -80,9 +81,8 @@ class MeshBench:
 
     def __init__(self, pipeline: Pipeline, held_out: Sequence[Shape], others: Sequence[Shape], textures: Array) -> None:
         torch.manual_seed(0)
-        device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self._pipeline, self._textures = pipeline, textures
-        self.bank = bank = ShapeBank([*held_out, *others], list(pipeline.categories), device)
+        self.bank = bank = ShapeBank([*held_out, *others], list(pipeline.categories), best_device())
         subjects = [index for index, shape in enumerate(held_out) if shape.category is not None]
         self.truths = {i: TrueSurface(surface_points(bank, i, TRUE_POINTS), bank.symmetry[i]) for i in subjects}
 
@@ -93,11 +93,10 @@ class MeshBench:
             match = matcher(self._pipeline.observe(photo.frame, [photo.detection])[0])
             yield Trial(photo.shape, photo.frame, match, self.truths[photo.shape])
 
-    def search(self, trial: Trial) -> tuple[list[Mesh], int]:
-        """The mesh at each padding, and which of them Linear Scale Search takes."""
-        paddings = search_paddings(self._pipeline.config.lss_steps)
-        meshes = self._pipeline.reconstructor.candidates(trial.frame, trial.match, paddings)
-        return [held_to_box(mesh, trial.match.extents) for mesh in meshes], best_agreeing(meshes, trial.match)
+    def mesh(self, trial: Trial, paddings: Sequence[float] | Array = ()) -> Mesh:
+        """From a search over these paddings, or else over the pipeline's."""
+        paddings = paddings if len(paddings) else search_paddings(self._pipeline.config.lss_steps)
+        return self._pipeline.reconstructor(trial.frame, trial.match, paddings)
 
 
 def score_meshes(
@@ -112,8 +111,7 @@ def score_meshes(
     bench, outcomes = MeshBench(pipeline, held_out, training, textures), []
     single = _best_single_shapes(bench.bank, bench.truths, len(held_out))
     for trial in bench.trials(framing, views):
-        meshes, best = bench.search(trial)
-        mesh, rival = meshes[best], single[trial.shape]
+        mesh, rival = bench.mesh(trial), single[trial.shape]
         opened = trial.score(without_webs(mesh, trial.match))[1]
         outcomes.append(MeshOutcome(trial.shape, trial.match.category, *trial.score(mesh), opened, rival))
     return outcomes

@@ -23,6 +23,7 @@ from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.rotations import angle_allowing_symmetry
 from tp2m_ros.perception.objects import Detection, Frame, Match
 from tp2m_ros.perception.pipeline import Pipeline
+from tp2m_ros.perception.reconstruct import search_paddings
 
 _AMBIGUITY_DEG = {0: 360, 1: 0, 2: 180, 4: 90}
 
@@ -144,7 +145,7 @@ def _apart_deg(a: Array | None, b: Array | None, symmetry: int) -> float:
 def _with_mesh(
     outcome: RecordedOutcome, pipeline: Pipeline, frame: Frame, match: Match, truth: TrueSurface
 ) -> RecordedOutcome:
-    mesh = pipeline.reconstructor(frame, match, pipeline.config.lss_steps)
+    mesh = pipeline.reconstructor(frame, match, search_paddings(pipeline.config.lss_steps))
     chamfer, f_score = truth.compare(sample_mesh(mesh.vertices, mesh.faces))
     return replace(outcome, chamfer=chamfer, f_score=f_score)
 

@@ -48,6 +48,8 @@ class StageSpec:
     """Whether an attention block has a graph residual block."""
     octaves: int = 3
     """Of the encoding of each vertex's position."""
+    template: bool = False
+    """Whether each category also has a move of its own for each vertex."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,10 @@ class MeshSpec:
     stages: tuple[StageSpec, ...] = (
         StageSpec("global", level=0, width=256, depth=3),
         StageSpec("global", level=0, width=256, depth=2),
+        StageSpec("global", level=0, width=256, depth=1, template=True),
         StageSpec("local", level=1, width=128, depth=2, neighbours=16, attention_width=64),
-        StageSpec("graph", level=2, width=80, depth=3),
+        StageSpec("graph", level=1, width=128, depth=3, template=True),
+        StageSpec("graph", level=2, width=96, depth=4, template=True),
         StageSpec("mlp", level=3, width=48, depth=1, octaves=1),
     )
     margin: int = 2
@@ -66,3 +70,5 @@ class MeshSpec:
     """Whether a vertex also reads the image where its mirror image lies."""
     detail: bool = True
     """Whether the fine stages also read a learnt 64 x 64 map."""
+    aim: bool = True
+    """Whether each coarse stage corrects the given projection, and vertices can also move along the camera's axes."""

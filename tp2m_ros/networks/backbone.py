@@ -13,7 +13,7 @@ _DEVIATION = (0.229, 0.224, 0.225)
 
 
 def normalised(images: Tensor) -> Tensor:
-    """(B, 3, H, W) float32 with ImageNet's statistics, from (B, H, W, 3) uint8."""
+    """(B, 3, H, W) float32 with ImageNet's statistics, from (B, H, W, 3) levels of 0 to 255."""
     channels = zip((images.float() / 255).unbind(3), _MEAN, _DEVIATION, strict=True)
     return torch.stack([(channel - mean) / deviation for channel, mean, deviation in channels], dim=1)
 

@@ -40,3 +40,6 @@ AZIMUTH = Bins(-180, 5, 72)
 ELEVATION = Bins(-42, 3, 42)
 ROLL = Bins(-60, 3, 41)
 VIEWPOINT_BINS = (AZIMUTH, ELEVATION, ROLL)
+
+MASK_POINTS = 128
+"""How many points of a mask the mesh network compares its coarse meshes with."""

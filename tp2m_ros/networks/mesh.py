@@ -1,15 +1,14 @@
 """T-Pixel2Mesh: deforms an ellipsoid into the object, in the object's canonical frame."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import normalize, pad
+from torch.nn.functional import layer_norm, pad
 
-from tp2m_ros.geometry.ellipsoid import sphere
+from tp2m_ros.geometry.ellipsoid import sphere, topology
 from tp2m_ros.networks.architectures import MeshSpec, StageSpec
 from tp2m_ros.networks.backbone import Backbone, HeadedNetwork, normalised
 from tp2m_ros.networks.layers import Encoding, FeedForward, Upsample, as_map, as_tokens, cell_grid, mlp
@@ -18,38 +17,16 @@ from tp2m_ros.networks.mesh_blocks import (
     GraphResidualBlock,
     LocalBlock,
     NeighbourMean,
-    PixelAligned,
     Unpool,
+    closeness,
     nearest_neighbours,
 )
+from tp2m_ros.networks.mesh_sight import Aim, Aiming, PixelAligned, Sight, projected, sampled
 
 _DETAIL_WIDTH = 32
-
-
-@dataclass(frozen=True)
-class Sight:
-    """What a stage can look at."""
-
-    maps: list[Tensor]
-    projection: Tensor
-    """(B, 3, 4) from canonical points to homogeneous crop coordinates, scaled so that the origin's weight is 1."""
-
-    @property
-    def axis(self) -> Tensor:
-        """(B, 1, 3) the direction in which the camera looks."""
-        return normalize(torch.linalg.cross(self.projection[:, 0, :3], self.projection[:, 1, :3]), dim=1)[:, None]
-
-    def project(self, points: Tensor) -> Tensor:
-        """(B, V, 2) crop coordinates. Written without a matrix product so that it stays in float32."""
-        image = (points[:, :, None] * self.projection[:, None, :, :3]).sum(dim=3) + self.projection[:, None, :, 3]
-        return image[..., :2] / image[..., 2:].clamp(min=0.05)
-
-    def unproject(self, uv: Tensor) -> Tensor:
-        """(B, N, 3) points at the depth of the object's centre, for (N, 2) crop coordinates."""
-        rows = self.projection[:, None, :2]
-        return ((uv[..., None] - rows[..., 3:]) * rows[..., :3]).sum(dim=2) / rows[:, :, 0, :3].square().sum(
-            dim=2, keepdim=True
-        )
+_TEMPLATE_GAIN = 8.0
+# About the gap between neighbouring vertices, in crop coordinates.
+_COVERED = 0.03
 
 
 class Deformation(nn.Module):
@@ -57,29 +34,34 @@ class Deformation(nn.Module):
 
     mirror: Tensor
 
-    def __init__(self, spec: StageSpec, incoming: int, mirror: bool) -> None:
+    def __init__(self, spec: StageSpec, before: StageSpec, mesh: MeshSpec, categories: int) -> None:
         super().__init__()
-        self.spec = spec
+        self.spec, width = spec, spec.width
         self.register_buffer("mirror", torch.tensor([1.0, -1.0, 1.0]), persistent=False)
-        self.carry = nn.Linear(incoming, spec.width) if incoming != spec.width else nn.Identity()
-        self.mirrored = nn.Linear(spec.width, spec.width, bias=False) if mirror and spec.block != "mlp" else None
+        self.unpool = Unpool(before.level) if spec.level > before.level else nn.Identity()
+        self.carry = nn.Linear(before.width, width) if before.width != width else nn.Identity()
+        self.mirrored = nn.Linear(width, width, bias=False) if mesh.mirror and spec.block != "mlp" else None
+        looks = 2 if self.mirrored else 1
+        self.detail = nn.Linear(looks * _DETAIL_WIDTH, width, bias=False) if mesh.detail and spec.level else None
         self.mean = NeighbourMean(spec.level)
-        self.place = Encoding(7, spec.width, spec.octaves)
+        self.place = Encoding(7, width, spec.octaves)
         self.blocks = nn.ModuleList(_block(spec) for _ in range(spec.depth))
-        self.norm = nn.LayerNorm(spec.width)
-        self.offset = nn.Linear(spec.width, 3, bias=False)
+        self.norm = nn.LayerNorm(width)
+        self.offset = nn.Linear(width, 3 + 3 * looks * mesh.aim, bias=False)
         nn.init.zeros_(self.offset.weight)
+        # Small parts that a whole category shares, such as wheels, are learnt far sooner here than through the blocks.
+        self.template = (
+            nn.Parameter(torch.zeros(categories, topology(spec.level).vertex_count * 3)) if spec.template else None
+        )
 
     def forward(
-        self, vertices: Tensor, features: Tensor, image_tokens: Tensor, sight: Sight
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        fixed = vertices.detach()
+        self, vertices: Tensor, features: Tensor, image_tokens: Tensor | None, sight: Sight
+    ) -> tuple[Tensor, Tensor, Tensor | None]:
+        vertices, features = self.unpool(vertices), self.unpool(self.carry(features))
+        fixed, axes = vertices.detach(), sight.axes[:, None]
         bulge = (fixed - self.mean(fixed)) * (4 * 2**self.spec.level)
-        depth = (fixed * sight.axis).sum(dim=2, keepdim=True)
-        features = self.carry(features) + self.place(torch.cat([2 * fixed, 2 * depth, bulge], dim=2))
-        features = features + PixelAligned.sample(sight.maps, sight.project(fixed))
-        if self.mirrored is not None:
-            features = features + self.mirrored(PixelAligned.sample(sight.maps, sight.project(fixed * self.mirror)))
+        depth = (fixed * axes[:, :, 2]).sum(dim=2, keepdim=True)
+        features = features + self.place(torch.cat([2 * fixed, 2 * depth, bulge], dim=2)) + self._seen(fixed, sight)
 
         neighbours = nearest_neighbours(fixed, self.spec.neighbours) if self.spec.neighbours else None
         for block in self.blocks:
@@ -89,8 +71,24 @@ class Deformation(nn.Module):
                 features = block(features, fixed, neighbours)
             else:
                 features = block(features)
-        step = 0.1 / 2.5**self.spec.level
-        return vertices + step * self.offset(self.norm(features)).float(), features, image_tokens
+        # What the image shows is a move along the camera's axes, or along their mirror images.
+        move, *seen_moves = self.offset(self.norm(features)).float().split(3, dim=2)
+        for seen_move, along in zip(seen_moves, (axes, axes * self.mirror), strict=False):
+            move = move + (seen_move[..., None] * along).sum(dim=2)
+        if self.template is not None:
+            usual = sight.category.to(self.template.dtype) @ self.template
+            move = move + _TEMPLATE_GAIN * usual.float().unflatten(1, (-1, 3))
+        return vertices + 0.1 / 2.5**self.spec.level * move, features, image_tokens
+
+    def _seen(self, vertices: Tensor, sight: Sight) -> Tensor:
+        places = [projected(vertices, sight.projection)]
+        seen = sight.read(places[0])
+        if self.mirrored is not None:
+            places.append(projected(vertices * self.mirror, sight.projection))
+            seen = seen + self.mirrored(sight.read(places[1]))
+        if self.detail is not None and sight.detail is not None:
+            seen = seen + self.detail(torch.cat([sampled(sight.detail, uv) for uv in places], dim=2))
+        return seen
 
 
 def _block(spec: StageSpec) -> nn.Module:
@@ -108,9 +106,11 @@ def _block(spec: StageSpec) -> nn.Module:
 
 class MeshOutput(NamedTuple):
     stages: list[Tensor]
-    """(B, V, 3) vertices after each stage."""
-    silhouette: Tensor | None
-    """(B, 64, 64) logits of the unoccluded outline. Only training reads it: it shapes the detail map."""
+    """(B, V, 3) vertices after each stage. They fill the given box."""
+    aims: list[Aim]
+    """After each coarse stage, if the head corrects its aim."""
+    surface: Tensor | None
+    """(B, 4, 64, 64): logits of the unoccluded outline, and coordinates. Training shapes the detail map by it."""
 
 
 class MeshHead(nn.Module):
@@ -124,15 +124,18 @@ class MeshHead(nn.Module):
         self.condition = mlp(categories + 3 + 12 + 3, width, width)
         self.coarse_features = PixelAligned(channels, width)
         self.cell_place = Encoding(3, width, octaves=3)
+        self.aiming = Aiming(width) if spec.aim else None
         self.detail = Upsample(width, _DETAIL_WIDTH) if spec.detail else None
-        self.silhouette = nn.Conv2d(_DETAIL_WIDTH, 1, 1) if spec.detail else None
-        stages = [Deformation(b, a.width, spec.mirror) for a, b in pairwise((spec.stages[0], *spec.stages))]
+        self.surface = nn.Conv2d(_DETAIL_WIDTH, 4, 1) if spec.detail else None
+        stages = [
+            Deformation(stage, before, spec, categories) for before, stage in pairwise((spec.stages[0], *spec.stages))
+        ]
         self.coarse = nn.ModuleList(stage for stage in stages if stage.spec.level == 0)
         self.fine = nn.ModuleList(stage for stage in stages if stage.spec.level > 0)
-        fine_specs = spec.stages[len(self.coarse) :]
-        fine_channels = (*channels, _DETAIL_WIDTH) if spec.detail else channels
-        self.fine_features = nn.ModuleList(PixelAligned(fine_channels, s.width) for s in fine_specs)
-        self.unpool = nn.ModuleList(Unpool(s.level - 1) for s in fine_specs)
+        self._fine_levels = [stage.level for stage in spec.stages if stage.level > 0]
+        # With a detail map, the fine stages read the coarse ones' tokens, which know the object from the rest.
+        fine_channels = (width, width) if spec.detail else channels
+        self.fine_features = nn.ModuleList(PixelAligned(fine_channels, s.width) for s in spec.stages if s.level > 0)
 
     def forward(
         self,
@@ -141,14 +144,17 @@ class MeshHead(nn.Module):
         projection: Tensor,
         extents: Tensor,
         category: Tensor,
-        fine_counts: Sequence[int] | None = None,
+        counts: Sequence[int] | None = None,
+        choose: Callable[[Tensor], Tensor] | None = None,
     ) -> MeshOutput:
         """`extents` is (B, 3) and `category` (B, C) one-hot.
 
-        `fine_counts` lets only so many samples go through each stage after the coarse ones, which cost the most.
+        `counts` lets only so many samples go through each level after the first, since the fine ones cost the most.
+        With `choose`, the batch is crops of one object. It takes their coarse meshes, and gives the (1,) crop that
+        the fine stages read. Those start from the mean of all the coarse meshes.
         """
-        sight = Sight(self.coarse_features.fold(maps), projection)
-        known = torch.cat([category, 3 * extents, projection.flatten(1) / 2, sight.axis[:, 0]], dim=1)
+        sight = Sight(self.coarse_features(maps), projection, category)
+        known = torch.cat([category, 3 * extents, projection.flatten(1) / 2, sight.axes[:, 2]], dim=1)
         condition = self.condition(known.to(self.identity.dtype))[:, None]
         cells = sight.maps[-1]
         placed = as_map(as_tokens(cells) + self.cell_place(2 * sight.unproject(cell_grid(cells))) + condition)
@@ -156,23 +162,61 @@ class MeshHead(nn.Module):
         image_tokens = as_tokens(placed[..., inner, inner])
         vertices, features = self.sphere * extents[:, None] / 2, self.identity + condition
 
-        stages = []
+        stages, aims = [], []
         for stage in self.coarse:
             vertices, features, image_tokens = stage(vertices, features, image_tokens, sight)
             stages.append(vertices)
-        silhouette = None
-        if self.detail and self.silhouette:
-            attended = placed + pad(as_map(image_tokens) - placed[..., inner, inner], [self._margin] * 4)
-            maps = [*maps, self.detail(as_tokens(attended), normalised(images))]
-            silhouette = self.silhouette(maps[-1])[:, 0].float()
-        for index, (unpool, aligned, stage) in enumerate(zip(self.unpool, self.fine_features, self.fine, strict=True)):
-            rows = slice(fine_counts[index] if fine_counts else None)
+            if self.aiming:
+                aims.append(self.aiming(torch.cat([features, image_tokens], dim=1), projection))
+                sight = Sight(sight.maps, aims[-1].projection.detach(), category)
+        if self.detail:
+            maps = [cells, placed + pad(as_map(image_tokens) - placed[..., inner, inner], [self._margin] * 4)]
+        seen = [normalised(images), sight.projection, category, *maps]
+        if choose:
+            best = choose(vertices)
+            seen = [each.index_select(0, best) for each in seen]
+            vertices, features = vertices.mean(dim=0, keepdim=True), features.mean(dim=0, keepdim=True)
+        fine_stages, surface = self._refine(vertices, features, seen, counts)
+        return MeshOutput(stages + fine_stages, aims, surface)
+
+    def _refine(
+        self, vertices: Tensor, features: Tensor, seen: list[Tensor], counts: Sequence[int] | None
+    ) -> tuple[list[Tensor], Tensor | None]:
+        image, projection, category, *maps = seen
+        stages, detail, surface = [], None, None
+        if self.detail and self.surface:
+            attended = as_tokens(maps.pop())
+            detail = self.detail(attended, image)
+            surface = self.surface(detail).float()
+            maps.append(as_map(layer_norm(attended, attended.shape[2:])))
+        for level, aligned, stage in zip(self._fine_levels, self.fine_features, self.fine, strict=True):
+            rows = slice(counts[level] if counts else None)
             if rows.stop == 0:
                 break
-            sight = Sight(cast(PixelAligned, aligned).fold([m[rows] for m in maps]), projection[rows])
-            vertices, features, _ = stage(unpool(vertices[rows]), unpool(features[rows]), image_tokens, sight)
+            narrowed = aligned([each[rows] for each in maps])
+            sight = Sight(narrowed, projection[rows], category[rows], None if detail is None else detail[rows])
+            vertices, features, _ = stage(vertices[rows], features[rows], None, sight)
             stages.append(vertices)
-        return MeshOutput(stages, silhouette)
+        return stages, surface
+
+
+class MaskDisagreement(nn.Module):
+    """How far each of several coarse meshes lies from one mask: a Chamfer distance in the image."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.unpool = Unpool(0)
+
+    def forward(self, meshes: Tensor, projection: Tensor, seen: Tensor, distance: Tensor) -> Tensor:
+        """(S,) for (S, 156, 3) meshes, in the coordinates of the mask's crop.
+
+        `projection` is (1, 3, 4), `seen` (1, N, 2) points that show the object, and `distance` (1, 1, n, n) from its
+        unoccluded outline. So a mesh need not cover what is hidden or cut off, and may.
+        """
+        uv = projected(self.unpool(meshes), projection)
+        beyond = sampled(distance, uv.flatten(0, 1)[None]).reshape(uv.shape[:2])
+        uncovered = (seen.square().sum(dim=2) - 2 * closeness(seen, uv).amax(dim=2)).clamp(min=_COVERED**2).sqrt()
+        return beyond.mean(dim=1) + uncovered.mean(dim=1)
 
 
 class MeshNetwork(HeadedNetwork):
@@ -182,6 +226,26 @@ class MeshNetwork(HeadedNetwork):
         super().__init__()
         self.backbone = Backbone(spec.backbone)
         self.head = MeshHead(spec, self.backbone.channels, categories)
+        self.disagreement = MaskDisagreement()
 
-    def forward(self, images: Tensor, projection: Tensor, extents: Tensor, category: Tensor) -> tuple[Tensor]:
-        return (self.head(self.backbone(images), images, projection, extents, category).stages[-1],)
+    def forward(
+        self,
+        images: Tensor,
+        projection: Tensor,
+        extents: Tensor,
+        category: Tensor,
+        mask_projection: Tensor,
+        mask_points: Tensor,
+        mask_distance: Tensor,
+    ) -> tuple[Tensor]:
+        """The (1, V, 3) mesh of one object, by Linear Scale Search over (1, S, ...) crops and their projections."""
+
+        def choose(coarse: Tensor) -> Tensor:
+            misses: Tensor = self.disagreement(coarse, mask_projection, mask_points, mask_distance)
+            return misses[None].argmin(dim=1)  # TensorRT searches nothing of fewer than two dimensions.
+
+        # TensorRT does nothing with uint8 but cast it.
+        crops, steps = images.float()[0], images.shape[1]
+        given = projection[0], extents.expand(steps, -1), category.expand(steps, -1)
+        stages, aims, _ = self.head(self.backbone(crops), crops, *given, choose=choose)
+        return (stages[-1] / aims[-1].log_stretch.mean(dim=0).exp() if aims else stages[-1],)

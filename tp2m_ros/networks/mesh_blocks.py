@@ -1,13 +1,10 @@
 """T-Pixel2Mesh's blocks, named as in the paper. Vertex features are (B, V, width), positions (B, V, 3) float32."""
 
-from collections.abc import Sequence
-
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import grid_sample
 
 from tp2m_ros.geometry.ellipsoid import topology
-from tp2m_ros.networks.layers import FeedForward, SelfAttention, as_map, as_tokens, mlp
+from tp2m_ros.networks.layers import FeedForward, SelfAttention, mlp
 
 # Brings the distance between neighbouring vertices to about 1.
 _NEIGHBOURHOOD_SCALE = 16.0
@@ -16,32 +13,6 @@ _NEIGHBOURHOOD_SCALE = 16.0
 def take(values: Tensor, index: Tensor) -> Tensor:
     """`values[:, index]`, whose own gradient is several times slower on a GPU."""
     return values.index_select(1, index.flatten()).unflatten(1, index.shape)
-
-
-class PixelAligned(nn.Module):
-    """A linear layer over the features that several maps hold at each vertex's projection.
-
-    Bilinear sampling commutes with a linear layer, so each map is narrowed first and sampled after.
-    The paper's concatenated vertex features are never built.
-    """
-
-    def __init__(self, channels: Sequence[int], width: int) -> None:
-        super().__init__()
-        self.narrow = nn.ModuleList(nn.Linear(count, width, bias=False) for count in channels)
-
-    def fold(self, maps: Sequence[Tensor]) -> list[Tensor]:
-        """The narrowed maps, with those of one size summed."""
-        folded: dict[int, Tensor] = {}
-        for layer, values in zip(self.narrow, maps, strict=True):
-            size, narrowed = int(values.shape[-1]), layer(as_tokens(values))
-            folded[size] = folded[size] + narrowed if size in folded else narrowed
-        return [as_map(tokens) for tokens in folded.values()]
-
-    @staticmethod
-    def sample(folded: Sequence[Tensor], uv: Tensor) -> Tensor:
-        """(B, V, width) at (B, V, 2) crop coordinates; zero beyond the crop."""
-        first, *others = (grid_sample(maps.float(), uv[:, None], align_corners=False)[:, :, 0] for maps in folded)
-        return sum(others, first).mT.to(folded[0].dtype)
 
 
 class NeighbourMean(nn.Module):

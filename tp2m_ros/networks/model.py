@@ -33,7 +33,7 @@ KEYPOINT_WEIGHTS = "keypoints.safetensors"
 MESH_WEIGHTS = "mesh.safetensors"
 _CODE = {
     KEYPOINT_WEIGHTS: ("backbone", "layers", "keypoints", "hourglass"),
-    MESH_WEIGHTS: ("backbone", "layers", "mesh", "mesh_blocks"),
+    MESH_WEIGHTS: ("backbone", "layers", "mesh", "mesh_blocks", "mesh_sight"),
 }
 
 
@@ -137,15 +137,16 @@ class Model:
             batch_sizes=(1, 4, 16),
         )
 
-    def mesh_graph(self) -> Graph:
+    def mesh_graph(self, steps: int) -> Graph:
+        """For a search over so many paddings."""
         return Graph(
             name="mesh",
             fingerprint=self._fingerprint(MESH_WEIGHTS, self.mesh_spec),
             load=partial(_for_inference, self.mesh_network),
-            example=partial(examples.mesh_inputs, len(self.categories)),
-            inputs=("images", "projection", "extents", "category"),
+            example=partial(examples.mesh_inputs, len(self.categories), steps),
+            inputs=("images", "projection", "extents", "category", "mask_projection", "mask_points", "mask_distance"),
             outputs=("vertices",),
-            batch_sizes=(1, 5),
+            batch_sizes=(1,),
         )
 
     def _weights(self, name: str) -> bytes:

@@ -1,6 +1,10 @@
-"""The precision in which torch trains and labels."""
+"""The device and precision in which torch trains and labels."""
 
 import torch
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

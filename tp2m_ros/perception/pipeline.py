@@ -26,7 +26,7 @@ from tp2m_ros.perception.keypoints import PADDING, Evidence, KeypointFinder
 from tp2m_ros.perception.match import Matcher
 from tp2m_ros.perception.objects import Detection, Frame, PerceivedObject
 from tp2m_ros.perception.place import place
-from tp2m_ros.perception.reconstruct import Reconstructor
+from tp2m_ros.perception.reconstruct import Reconstructor, search_paddings
 from tp2m_ros.perception.webs import without_webs
 from tp2m_ros.settings import refuse_unknown
 
@@ -83,7 +83,7 @@ class Pipeline:
 
     def reconstruct(self, frame: Frame, obj: PerceivedObject) -> Mesh:
         """The mesh of an object that was located in this frame, in metres."""
-        mesh = self.reconstructor(frame, obj.match, self.config.lss_steps)
+        mesh = self.reconstructor(frame, obj.match, search_paddings(self.config.lss_steps))
         if self.config.open_webs:
             mesh = without_webs(mesh, obj.match)
         return replace(mesh, vertices=mesh.vertices @ np.diag(obj.size / obj.match.extents).astype(np.float32))
@@ -102,7 +102,7 @@ class Pipeline:
         # A box so large that its crop is shrunk first, which has a kernel of its own.
         match = self._matcher(self.observe(frame, [Detection(None, (0, 0, 400, 400))])[0])
         if meshes:
-            self.reconstructor(frame, match, 2)
+            self.reconstructor(frame, match, search_paddings(self.config.lss_steps))
 
     @property
     def config(self) -> PipelineConfig:

@@ -7,12 +7,11 @@ import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.engines.backends import load_engine
-from tp2m_ros.geometry.crop import Crop, box_landmarks
+from tp2m_ros.engines.engine import Engine
+from tp2m_ros.geometry.crop import Crop, box_landmarks, cell_centres, crop_images
 from tp2m_ros.geometry.ellipsoid import topology
 from tp2m_ros.geometry.mesh import Mesh
-from tp2m_ros.geometry.rotations import transformed
-from tp2m_ros.geometry.zbuffer import rasterize
-from tp2m_ros.networks.layouts import MAP_SIZE
+from tp2m_ros.networks.layouts import MAP_SIZE, MASK_POINTS
 from tp2m_ros.networks.model import Model
 from tp2m_ros.perception.objects import Frame, Match, Silhouette
 
@@ -20,8 +19,6 @@ PADDING_RANGE = (0.2, 0.4)
 _LEAST_MASK_CELLS = 12
 # Shares of an extent. A mesh that falls far short lacks a mast or an aerial, which stretching would not add.
 _SIDE_SLACK, _MOST_SIDE_MOVE = 0.04, 0.15
-# Unpooling keeps the old vertices, so the faces of this level index any finer mesh too.
-_JUDGED_LEVEL = 1
 
 
 def search_paddings(steps: int) -> Array:
@@ -31,31 +28,37 @@ def search_paddings(steps: int) -> Array:
 
 class Reconstructor:
     def __init__(self, model: Model, backend: str) -> None:
-        self._model = model
-        self._engine = load_engine(model.mesh_graph(), backend)
+        self._model, self._backend = model, backend
+        self._engines: dict[int, Engine] = {}
         self._faces = topology(model.mesh_spec.stages[-1].level).faces.astype(np.int32)
         self._faces.flags.writeable = False
 
-    def __call__(self, frame: Frame, match: Match, steps: int) -> Mesh:
-        """In canonical space: of the meshes from `steps` paddings, the one that best agrees with the mask."""
-        candidates = self.candidates(frame, match, search_paddings(steps))
-        return held_to_box(candidates[best_agreeing(candidates, match) if steps > 1 else 0], match.extents)
+    def __call__(self, frame: Frame, match: Match, paddings: Sequence[float] | Array) -> Mesh:
+        """In canonical space, by a search over these paddings. Each number of them has an engine of its own."""
+        if (steps := len(paddings)) not in self._engines:
+            self._engines[steps] = load_engine(self._model.mesh_graph(steps), self._backend)
+        images, projections = padded_crops(frame, match, paddings)
+        inputs = images, projections, match.extents, self._model.one_hot([match.category])[0], *mask_inputs(match)
+        (vertices,) = self._engines[steps](*(each[None] for each in inputs))
+        return held_to_box(Mesh(vertices[0], self._faces), match.extents)
 
-    def candidates(self, frame: Frame, match: Match, paddings: Sequence[float] | Array) -> list[Mesh]:
-        """A mesh for each padding, from one batch of crops around the mask."""
-        (vertices,) = self._engine(*network_inputs(self._model, frame, match, paddings))
-        return [Mesh(each, self._faces) for each in vertices]
 
-
-def network_inputs(model: Model, frame: Frame, match: Match, paddings: Sequence[float] | Array) -> tuple[Array, ...]:
+def padded_crops(frame: Frame, match: Match, paddings: Sequence[float] | Array) -> tuple[Array, Array]:
+    """(S, 224, 224, 3) crops around the mask, and the (S, 3, 4) projection into each."""
     around = crop_around_mask(match.silhouette)
     crops = [around.padded(padding) for padding in paddings]
-    return (
-        np.stack([crop.image(frame.rgb, frame.camera) for crop in crops]),
-        np.array([projection(crop, match.camera_from_object) for crop in crops], np.float32),
-        np.array([match.extents] * len(crops), np.float32),
-        model.one_hot([match.category] * len(crops)),
-    )
+    projections = np.array([projection(crop, match.camera_from_object) for crop in crops])
+    return crop_images(crops, frame.rgb, frame.camera), projections
+
+
+def mask_inputs(match: Match) -> tuple[Array, Array, Array]:
+    """What `MaskDisagreement` takes of a mask. One that is faint all over counts where it is strongest."""
+    silhouette = match.silhouette
+    seen, whole = (chances >= chances.max() / 2 for chances in (silhouette.visible, silhouette.whole))
+    cells = np.flatnonzero(seen)
+    points = cell_centres(MAP_SIZE).reshape(-1, 2)[cells[np.arange(MASK_POINTS) * len(cells) // MASK_POINTS]]
+    distance = cv2.distanceTransform((~whole).view(np.uint8), cv2.DIST_L2, 3) * (2 / MAP_SIZE)
+    return projection(silhouette.crop, match.camera_from_object), points, distance[None]
 
 
 def held_to_box(mesh: Mesh, extents: Array) -> Mesh:
@@ -67,10 +70,6 @@ def held_to_box(mesh: Mesh, extents: Array) -> Mesh:
     stretch = 1 + (moves[1] - moves[0]) / np.maximum(sides[1] - sides[0], 1e-6)
     shift = sides[0] + moves[0] - stretch * sides[0]
     return Mesh((columns * stretch[:, None] + shift[:, None]).T.astype(np.float32, order="C"), mesh.faces)
-
-
-def best_agreeing(meshes: Sequence[Mesh], match: Match) -> int:
-    return int(np.argmax([mask_agreement(mesh.vertices, topology(_JUDGED_LEVEL).faces, match) for mesh in meshes]))
 
 
 def crop_around_mask(silhouette: Silhouette) -> Crop:
@@ -87,14 +86,3 @@ def projection(crop: Crop, camera_from_object: Array) -> Array:
     """(3, 4) from canonical points to homogeneous crop coordinates, with a weight of 1 at the origin."""
     rows = crop.camera_from_crop.T @ camera_from_object[:3] * np.array([[crop.focal], [crop.focal], [1]])
     return np.asarray(rows / rows[2, 3])
-
-
-def mask_agreement(vertices: Array, faces: Array, match: Match) -> float:
-    """Intersection over union of the mesh's outline and the mask, leaving out what is hidden or cut off."""
-    silhouette = match.silhouette
-    uv = silhouette.crop.project(transformed(match.camera_from_object, vertices[: faces.max() + 1]))
-    fine, ones = 2 * MAP_SIZE, np.ones(len(uv))
-    drawn = cv2.resize(rasterize((uv + 1) * fine / 2 - 0.5, ones, ones, faces, fine, fine), (MAP_SIZE, MAP_SIZE))
-    counted = 1 - np.maximum(silhouette.whole - silhouette.visible, 0)
-    union = (counted * np.maximum(drawn, silhouette.visible)).sum()
-    return float((counted * np.minimum(drawn, silhouette.visible)).sum() / (union + 1e-6))

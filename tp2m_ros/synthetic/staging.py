@@ -19,8 +19,8 @@ OCCLUDERS = slice(5, 7)
 SLOTS = 12
 WALLS = 2
 _STRETCH = 0.11
-_ARTIST_WEIGHT = 6
-_MOST_FROM_ARTISTS = 0.3
+_ARTIST_WEIGHT = 2
+_MOST_FROM_ARTISTS = 0.38
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,12 @@ class Stagehand:
         self._faces = np.array([names.index(h.faces) if h.faces in names else ABSENT for h in self._habitats])
         self._members = [np.flatnonzero(bank.category == index) for index in range(len(names))]
         self._weights = np.zeros(len(bank.category))
-        for members, place in zip(self._members, self._habitats, strict=True):
+        for name, members, place in zip(names, self._members, self._habitats, strict=True):
             artists = bank.by_artist[members]
             generated = max(1, (~artists).sum())
             most = _MOST_FROM_ARTISTS / (1 - _MOST_FROM_ARTISTS) * generated / max(1, artists.sum())
-            weights = np.where(artists, min(_ARTIST_WEIGHT * max(1, generated / 1000), most), 1.0)
+            # Indoor clutter comes only from artists.
+            weights = np.where(artists, most if name == CLUTTER else min(_ARTIST_WEIGHT, most), 1.0)
             self._weights[members] = place.share * weights / weights.sum()
         self._clutter = bank.category == len(bank.categories)
 

@@ -17,28 +17,28 @@ from tp2m_ros.networks.mesh import MeshNetwork
 from tp2m_ros.networks.model import Model
 from tp2m_ros.networks.precision import mixed_precision
 from tp2m_ros.perception.pipeline import Pipeline
-from tp2m_ros.perception.reconstruct import network_inputs, search_paddings
+from tp2m_ros.perception.reconstruct import padded_crops, search_paddings
 from tp2m_ros.synthetic.assets import Assets
 from tp2m_ros.synthetic.bank import ShapeBank
 from tp2m_ros.synthetic.library import generated_shapes
 from tp2m_ros.synthetic.renderer import Renderer
-from tp2m_ros.training.lessons import Exercise, MeshLesson, frozen_maps
-from tp2m_ros.training.loop import KEPT_RENDERS, Course
-from tp2m_ros.training.mesh_loss import MeshWeights
+from tp2m_ros.training.lessons import Exercise, frozen_maps
+from tp2m_ros.training.loop import Course, kept_renders
+from tp2m_ros.training.mesh_lesson import MeshLesson
 from tp2m_ros.training.presets import MESH_PRESETS, Schedule, mesh_preset
 from tp2m_ros.training.sources import RenderedSource, Source
 
-_BATCH, _REUSE, _VIEWS = 8, 4, 3
+_CPU_BATCH, _GPU_BATCH, _REUSE, _VIEWS = 8, 24, 4, 3
 _SCHEDULE = Schedule(learning_rate=3e-3)
-# One sample of each batch goes through the two finest stages.
-_SHARES = (1, 1, 1 / _BATCH, 1 / _BATCH)
+# Few samples go through the two finest levels.
+_SHARES = (1, 1, 1 / _CPU_BATCH, 1 / _CPU_BATCH)
 
 
 class _Repeated(MeshLesson):
     """Takes its exercises in turn from a list that all rows share."""
 
     def __init__(self, network: MeshNetwork, source: Source, categories: int, exercises: list[Exercise]) -> None:
-        super().__init__(network, source, categories, MeshWeights(), _SHARES)
+        super().__init__(network, source, categories, _SHARES)
         self._exercises = cycle(exercises)
 
     def exercise(self, batch: int) -> Exercise:
@@ -64,17 +64,20 @@ def ablations(pipeline: Pipeline, assets: Assets, samples: int) -> Finding:
 
 
 def _trained(model: Model, assets: Assets, samples: int, device: torch.device) -> Iterator[MeshNetwork]:
-    names, renders = [category.name for category in model.categories], min(samples // _REUSE, KEPT_RENDERS)
+    names, renders = [category.name for category in model.categories], min(samples // _REUSE, kept_renders(device))
     bank = ShapeBank([*generated_shapes(names, renders), *assets.training], names, device)
     source = RenderedSource(Renderer(bank, assets.textures, seed=0))
     exercises: list[Exercise] = []
+    on_gpu = device.type == "cuda"
+    batch = _GPU_BATCH if on_gpu else _CPU_BATCH
     for name in tqdm(MESH_PRESETS, "Training each preset"):
         torch.manual_seed(0)
         network = replace(model, mesh_spec=mesh_preset(name, "dinov2").spec).mesh_network(afresh=True).to(device)
         if not exercises:
-            plain = MeshLesson(network, source, len(names), MeshWeights())
-            exercises = [plain.exercise(_BATCH) for _ in range(max(1, renders // _BATCH))]
-        course = Course(name, _Repeated(network, source, len(names), exercises), _SCHEDULE, 0, _BATCH, 1, samples)
+            plain = MeshLesson(network, source, len(names))
+            exercises = [plain.exercise(batch) for _ in range(max(1, renders // batch))]
+        lesson = _Repeated(network, source, len(names), exercises)
+        course = Course(name, lesson, _SCHEDULE, 0, batch, 1, samples, graphed=on_gpu)
         rng = np.random.default_rng(0)
         while course.progress < 1:
             course.step(rng)
@@ -82,7 +85,9 @@ def _trained(model: Model, assets: Assets, samples: int, device: torch.device) -
 
 
 def _question(pipeline: Pipeline, network: MeshNetwork, trial: Trial) -> _Question:
-    arrays = network_inputs(pipeline.model, trial.frame, trial.match, search_paddings(1))
+    images, projections = padded_crops(trial.frame, trial.match, search_paddings(1))
+    floats = projections, trial.match.extents[None], pipeline.model.one_hot([trial.match.category])
+    arrays = [images, *(each.astype(np.float32) for each in floats)]
     inputs = [torch.tensor(array, device=network.head.sphere.device) for array in arrays]
     return _Question(trial, frozen_maps(network.backbone, inputs[0]), inputs)
 

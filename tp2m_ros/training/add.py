@@ -25,9 +25,9 @@ from tp2m_ros.training.add_config import AddConfig
 from tp2m_ros.training.add_lessons import NewcomerLesson, as_clutter, newcomer_renderer
 from tp2m_ros.training.add_report import report
 from tp2m_ros.training.growth import grown_keypoint_network, grown_mesh_network
-from tp2m_ros.training.lessons import Lesson, MeshLesson
+from tp2m_ros.training.lessons import Lesson
 from tp2m_ros.training.loop import Course, run_courses
-from tp2m_ros.training.mesh_loss import MeshWeights
+from tp2m_ros.training.mesh_lesson import MeshLesson
 from tp2m_ros.training.presets import Schedule
 from tp2m_ros.training.run_folder import check_folder, mark_begun, mark_finished
 from tp2m_ros.training.sources import RenderedSource, Source
@@ -103,7 +103,7 @@ def _courses(start: Model, grown: Model, config: AddConfig, source: Source, devi
         return Course(file, lesson, _SCHEDULE, math.inf, math.ceil(batch / team.size()), _REUSE, samples)
 
     keypoints = NewcomerLesson(grown_keypoint_network(start, grown).to(device), source)
-    mesh = MeshLesson(grown_mesh_network(start, grown).to(device), source, len(grown.categories), MeshWeights())
+    mesh = MeshLesson(grown_mesh_network(start, grown).to(device), source, len(grown.categories))
     return [
         course(KEYPOINT_WEIGHTS, keypoints, _KEYPOINT_BATCH, config.keypoint_samples),
         course(MESH_WEIGHTS, mesh, _MESH_BATCH, config.mesh_samples),

@@ -40,9 +40,9 @@ def newcomer_renderer(bank: ShapeBank, textures: Array, seed: int) -> Renderer:
 class NewcomerLesson(KeypointLesson):
     """Every box is named as the last category, since its adapters act on no other."""
 
-    def losses(self, exercise: Exercise, rng: np.random.Generator) -> dict[str, Tensor]:
+    def losses(self, exercise: Exercise) -> dict[str, Tensor]:
         truth, head = exercise.truth, self.network.head
         hint = torch.eye(head.hint.in_features, device=truth.images.device)[-1].expand(len(truth.images), -1)
         with mixed_precision(hint.device):
             output = head(exercise.maps, truth.images, truth.half_box, hint)
-        return keypoint_losses(output, truth)
+        return keypoint_losses(output, truth, *exercise.labels)

@@ -21,7 +21,7 @@ class TrainingConfig(Settings):
     epochs: float = setting(0.0, "Passes over the data set, however long they take; 0 goes by the minutes.", (0, 1e4))
     shapes: int = setting(0, "How many shapes to generate; 0 takes 16,000 on a GPU and 2,000 on a CPU.", (0, 200_000))
     batch: int = setting(0, "Samples a step for each process; 0 takes the preset's.", (0, 4096))
-    reuse: int = setting(0, "How often each render is learnt from; 0 takes 3 on a GPU and 8 on a CPU.", (0, 1000))
+    reuse: int = setting(0, "How often each render is learnt from; 0 takes 6 on a GPU and 8 on a CPU.", (0, 1000))
     learning_rate: float = setting(0.0, "The highest learning rate; 0 takes the preset's.", (0, 1))
     calibration_renders: int = setting(2000, "Renders on which score is calibrated at the end.", (0, 100_000))
     compile: bool = setting(False, "Use torch.compile: minutes more to start, then faster steps on a GPU.")

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from tp2m_ros.networks import layouts
 from tp2m_ros.networks.adapters import AdaptedLinear
 from tp2m_ros.networks.keypoints import KeypointNetwork
-from tp2m_ros.networks.mesh import MeshNetwork
+from tp2m_ros.networks.mesh import Deformation, MeshNetwork
 from tp2m_ros.networks.model import Model
 
 # The layers whose first inputs are the one-hot category, and the one that gives the categories' scores.
@@ -46,7 +46,7 @@ def _inserted(values: Tensor, axis: int, index: int, new: Tensor | float) -> Ten
 
 
 def _inherit(head: nn.Module, state: dict[str, Tensor]) -> None:
-    """Takes over the weights, and leaves only adapters to learn. Earlier categories' get no gradient, and so stay."""
+    """Takes over the weights, and leaves adapters and templates to learn. Earlier categories' get no gradient."""
     own = head.state_dict()
     for name, value in state.items():
         own[name][: len(value)] = value
@@ -55,3 +55,5 @@ def _inherit(head: nn.Module, state: dict[str, Tensor]) -> None:
         if isinstance(layer, AdaptedLinear):
             for parameter in (layer.down, layer.up, layer.shift):
                 parameter.requires_grad_(True)
+        elif isinstance(layer, Deformation) and layer.template is not None:
+            layer.template.requires_grad_(True)

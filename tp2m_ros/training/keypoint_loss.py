@@ -1,10 +1,11 @@
 """What the keypoint network is asked to get right."""
 
+from functools import cache
+
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from tp2m_ros.geometry.rotations import to_viewpoint
 from tp2m_ros.networks import layouts
 from tp2m_ros.networks.keypoints import KeypointOutput
 from tp2m_ros.synthetic.renderer import Renders
@@ -13,19 +14,21 @@ from tp2m_ros.synthetic.scene import pixel_grid, tensor
 _PEAK_WIDTH = 1.3 * 2 / layouts.MAP_SIZE
 _BIN_SMOOTHING = 0.8
 _HIDDEN_WEIGHT = 0.3
+# Wrong proportions are much of the error in a position, and in a mesh.
+_EXTENTS_WEIGHT = 2.5
 
 
-def keypoint_losses(output: KeypointOutput, truth: Renders) -> dict[str, Tensor]:
-    """Weighted terms, to be summed. A thing of no known category teaches only that it is one."""
+def keypoint_losses(output: KeypointOutput, truth: Renders, viewpoints: Tensor) -> dict[str, Tensor]:
+    """Weighted terms, given the (B, 3) true viewpoints. A thing of no known category teaches only that it is one."""
     known = (truth.category < output.category.shape[1] - 1).float()
-    symmetry = (truth.symmetry[:, None] == truth.symmetry.new_tensor(layouts.SYMMETRIES)).float()
+    symmetry = (truth.symmetry[:, None] == _constant(layouts.SYMMETRIES, known.device)).float()
     turns = _allowed_quarter_turns(truth.symmetry)
     each = {
         "heat": 60 * _bce(output.maps[:, layouts.HEAT], _peaks(truth).amax(dim=1)),
         "masks": 2
         * (_bce(output.maps[:, layouts.VISIBLE], truth.visible) + _bce(output.maps[:, layouts.WHOLE], truth.whole)),
         "coordinates": _coordinate_loss(output.maps, truth, turns),
-        "viewpoint": 0.6 * _viewpoint_loss(output.viewpoint, truth, turns),
+        "viewpoint": 0.6 * _viewpoint_loss(output.viewpoint, viewpoints, turns),
         "symmetry": 0.2 * cross_entropy(output.symmetry, symmetry, reduction="none"),
         "box": _box_loss(output.box, truth),
     }
@@ -44,6 +47,12 @@ def hourglass_losses(stacks: list[Tensor], truth: Renders) -> dict[str, Tensor]:
         "heat": (maps[:, :, layouts.HEAT] - heat).square().mean(),
         "coordinates": errors.masked_fill(~allowed, torch.inf).amin(dim=2).mean(),
     }
+
+
+@cache
+def _constant(values: tuple[float, ...], device: torch.device) -> Tensor:
+    """Uploaded once, since a CUDA graph cannot read the host's memory."""
+    return tensor(values, device)
 
 
 def _quarter_turned(coordinates: Tensor) -> Tensor:
@@ -80,14 +89,13 @@ def _coordinate_loss(maps: Tensor, truth: Renders, turns: Tensor) -> Tensor:
     return ((error / spread + spread.log() + 5 * error) * weights).sum(dim=(1, 2))
 
 
-def _viewpoint_loss(scores: Tensor, truth: Renders, turns: Tensor) -> Tensor:
+def _viewpoint_loss(scores: Tensor, angles: Tensor, turns: Tensor) -> Tensor:
     """Cross-entropy with soft bins. Every azimuth that a symmetry allows is equally right."""
     device = scores.device
-    angles = tensor(to_viewpoint(truth.view.camera_from_world.cpu().numpy()), device)
     loss = torch.zeros(len(scores), device=device)
     parts = scores.split([bins.count for bins in layouts.VIEWPOINT_BINS], dim=1)
     for bins, part, angle in zip(layouts.VIEWPOINT_BINS, parts, angles.unbind(1), strict=True):
-        centres = tensor(bins.centres, device)
+        centres = _constant(tuple(bins.centres), device)
         copies = torch.arange(4, device=device) * (torch.pi / 2 if bins is layouts.AZIMUTH else 0)
         offsets = (centres - (angle[:, None] + copies)[..., None] + torch.pi) % (2 * torch.pi) - torch.pi
         soft = (-0.5 * (offsets.rad2deg() / (bins.step_deg * _BIN_SMOOTHING)).square()).softmax(dim=2)
@@ -100,4 +108,5 @@ def _viewpoint_loss(scores: Tensor, truth: Renders, turns: Tensor) -> Tensor:
 def _box_loss(box: Tensor, truth: Renders) -> Tensor:
     centre = truth.view.seen(torch.zeros_like(truth.extents[:, None]))[:, 0]
     scale = truth.view.focal[:, None] / centre[:, 2:]
-    return (box - torch.cat([truth.extents.log(), centre[:, :2] * scale, scale.log()], dim=1)).abs().sum(dim=1)
+    errors = (box - torch.cat([truth.extents.log(), centre[:, :2] * scale, scale.log()], dim=1)).abs()
+    return _EXTENTS_WEIGHT * errors[:, :3].sum(dim=1) + errors[:, 3:].sum(dim=1)

@@ -13,18 +13,19 @@ from safetensors.torch import save
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from tp2m_ros.errors import Tp2mError
 from tp2m_ros.files import write_whole
 from tp2m_ros.networks.weights import stored_state
 from tp2m_ros.training import team
+from tp2m_ros.training.graphed import GraphedSteps, Losses
 from tp2m_ros.training.lessons import Exercise, Lesson
+from tp2m_ros.training.muon import Muon
 from tp2m_ros.training.presets import Schedule
 
 CHECKPOINT = "checkpoint.pt"
 _SAVE_EVERY_S = 45.0
 _LONGEST_STEP_S = 10.0
-# About 1.2 MB each.
-KEPT_RENDERS = 4000
+_RENDER_BYTES = 1_200_000
+_KEPT_ON_CPU, _KEPT_SHARE_OF_GPU = 4000, 0.25
 _FEWEST_KEPT = 8
 
 
@@ -42,13 +43,18 @@ class Course:
     """How many steps learn from each exercise, on average."""
     samples: int = 0
     """If not 0, the course ends after this many, however long that takes."""
+    graphed: bool = False
+    """Whether the steps can be one CUDA graph: a single GPU, and the same shapes in every exercise."""
     spent_s: float = 0.0
     steps: int = 0
 
     def __post_init__(self) -> None:
-        self._exercises: deque[Exercise] = deque(maxlen=max(_FEWEST_KEPT, KEPT_RENDERS // self.batch))
+        device = next(self.lesson.trained.parameters()).device
+        self._exercises: deque[Exercise] = deque(maxlen=max(_FEWEST_KEPT, kept_renders(device) // self.batch))
         self._recent: dict[str, list[Tensor]] = defaultdict(list)
-        self._optimisers = _optimisers(self.lesson.trained.train(), self.schedule)
+        self._rate = torch.zeros((), device=device)
+        self._optimisers = _optimisers(self.lesson.trained.train(), self.schedule, self._rate)
+        self._graph = GraphedSteps(self.lesson.exercise, self._learn) if self.graphed else None
 
     @property
     def seen(self) -> int:
@@ -60,11 +66,10 @@ class Course:
 
     def step(self, rng: np.random.Generator) -> None:
         started = time.monotonic()
-        losses = self.lesson.losses(self._exercise(rng), rng)
-        torch.stack(list(losses.values())).sum().backward()
-        self._learn()
-        for name, loss in losses.items():
-            self._recent[name].append(loss.detach())
+        self._rate.fill_(self.schedule.rate(self.steps, self.progress))
+        learn = self._graph.learn if self._graph else self._learn
+        for name, loss in learn(self._exercise(rng)).items():
+            self._recent[name].append(loss)
         self.steps += 1
         # A step that compiles is no part of the schedule. A team keeps one clock, so that all end together.
         took_s = torch.tensor(min(time.monotonic() - started, _LONGEST_STEP_S))
@@ -74,12 +79,14 @@ class Course:
     def _exercise(self, rng: np.random.Generator) -> Exercise:
         if self.steps % self.reuse and len(self._exercises) >= _FEWEST_KEPT:
             return self._exercises[rng.integers(len(self._exercises))]
-        exercise = self.lesson.exercise(self.batch)
+        exercise = self._graph.make(self.batch) if self._graph else self.lesson.exercise(self.batch)
         if self.reuse > 1:
             self._exercises.append(exercise)
         return exercise
 
-    def _learn(self) -> None:
+    def _learn(self, exercise: Exercise) -> Losses:
+        losses = self.lesson.losses(exercise)
+        torch.stack(list(losses.values())).sum().backward()
         parameters = [parameter for parameter in self.lesson.trained.parameters() if parameter.requires_grad]
         if team.size() > 1:  # Others may have run a stage that this process skipped.
             for parameter in (each for each in parameters if each.grad is None):
@@ -88,9 +95,9 @@ class Course:
         team.average([each.grad.nan_to_num_(0, 0, 0) for each in parameters if each.grad is not None])
         nn.utils.clip_grad_norm_(parameters, 1.0)
         for optimiser in self._optimisers:
-            optimiser.param_groups[0]["lr"] = self.schedule.rate(self.steps, self.progress)
             optimiser.step()
             optimiser.zero_grad()
+        return {name: loss.detach() for name, loss in losses.items()}
 
     def report(self) -> str:
         """The mean of each loss since the last report."""
@@ -114,20 +121,27 @@ class Course:
         self.lesson.trained.load_state_dict(state["trained"])
         for optimiser, saved in zip(self._optimisers, state["optimisers"], strict=True):
             optimiser.load_state_dict(saved)
+            optimiser.param_groups[0].update(lr=self._rate, capturable=self._rate.is_cuda)
         self.spent_s, self.steps = state["spent_s"], state["steps"]
 
 
-def _optimisers(trained: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
+def kept_renders(device: torch.device) -> int:
+    """How many renders a course holds on to, to learn from again."""
+    if device.type != "cuda":
+        return _KEPT_ON_CPU
+    return int(_KEPT_SHARE_OF_GPU * torch.cuda.get_device_properties(device).total_memory / _RENDER_BYTES)
+
+
+def _optimisers(trained: nn.Module, schedule: Schedule, rate: Tensor) -> list[torch.optim.Optimizer]:
     """Muon is for the hidden layers' matrices, which it trains in fewer steps. AdamW then takes the rest."""
+    options: dict[str, Any] = {"lr": rate, "fused": True, "capturable": rate.is_cuda}
     if schedule.optimiser == "adam":
-        return [torch.optim.Adam(trained.parameters(), weight_decay=schedule.weight_decay, fused=True)]
-    if not hasattr(torch.optim, "Muon"):
-        raise Tp2mError(f"Training needs torch 2.9 or later, and this is {torch.__version__}.")
+        return [torch.optim.Adam(trained.parameters(), weight_decay=schedule.weight_decay, **options)]
     hidden = [m.weight for m in trained.modules() if isinstance(m, nn.Linear) and min(m.weight.shape) >= 48]
     others = [parameter for parameter in trained.parameters() if not any(parameter is weight for weight in hidden)]
     return [
-        torch.optim.Muon(hidden, weight_decay=schedule.weight_decay, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
+        Muon(hidden, rate, schedule.weight_decay),
+        torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.0, **options),
     ]
 
 

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from itertools import product
 
-import numpy as np
 import torch
-from scipy.spatial import KDTree
 from torch import Tensor, nn
 
 from tp2m_ros.geometry.ellipsoid import topology
-from tp2m_ros.networks.mesh_blocks import NeighbourMean, closeness, take
+from tp2m_ros.networks.mesh_blocks import NeighbourMean, take
 from tp2m_ros.synthetic.surface import area_vectors, points_within
+from tp2m_ros.training.nearest import nearest
 
 TRUTH_POINTS = 4096
 _SAMPLES_BY_LEVEL = (1152, 2304, 4096, 4096)
@@ -31,11 +30,13 @@ class MeshWeights:
 
     plane: float = 0.6
     """Distance along the true normal. The gaps between samples do not blur it, so it flattens faces."""
+    coverage: float = 1.5
+    """Squared distance from the truth. Without it, leaving out a thin arm costs less than reaching for it."""
     vertex: float = 0.15
     """Vertices' own distance to the surface. A spike has little area, so sampled points miss it."""
-    tips: float = 0.4
+    tips: float = 0.2
     """From the shape's outermost points to a vertex. Corners, feet and handlebars have little area too."""
-    normal: float = 0.025
+    normal: float = 0.03
     edge: float = 0.03
     laplacian: float = 0.03
     fold: float = 0.008
@@ -51,10 +52,15 @@ def _length(vectors: Tensor) -> Tensor:
 
 
 def _nearest(queries: Tensor, points: Tensor) -> Tensor:
-    if queries.is_cuda:
-        return closeness(queries, points).argmax(dim=2)
-    pairs = zip(queries.detach().nan_to_num().numpy(), points.detach().nan_to_num().numpy(), strict=True)
-    return torch.tensor(np.array([KDTree(among, balanced_tree=False).query(each)[1] for each, among in pairs]))
+    rows: Tensor = nearest(queries.detach(), points.detach())
+    return rows
+
+
+def _drawn_by_area(areas: Tensor, count: int) -> Tensor:
+    """(B, count) of (B, F) faces, one from each equal share of the whole area."""
+    running = (areas.nan_to_num(0, 0) + 1e-12).cumsum(dim=1)
+    shares = (torch.arange(count, device=areas.device) + torch.rand_like(running[:, :1])) / count
+    return torch.searchsorted(running, shares * running[:, -1:]).clamp(max=areas.shape[1] - 1)
 
 
 def _distances(queries: Tensor, points: Tensor) -> Tensor:
@@ -83,14 +89,14 @@ class StageLoss(nn.Module):
         level, weights, count = self.level, self.weights, _SAMPLES_BY_LEVEL[self.level]
         if not vertices.is_cuda:
             count = count * 2 // 3
-        outermost = (self.directions @ points[: len(vertices)].mT).topk(_POINTS_OF_A_TIP, dim=2).indices
-        tips = 2 * _rows(points[: len(vertices)], outermost.flatten(1))
-        vertices, points, normals = 2 * vertices, 2 * points[: len(vertices), :count], normals[: len(vertices), :count]
+        outermost = (self.directions @ points.mT).topk(_POINTS_OF_A_TIP, dim=2).indices
+        tips = 2 * _rows(points, outermost.flatten(1))
+        vertices, points, normals = 2 * vertices, 2 * points[:, :count], normals[:, :count]
         corners = take(vertices, self.faces)
         vectors = area_vectors(corners)
         # The floor under the length keeps slivers from sending back huge gradients.
         face_normals = vectors / (vectors.square().sum(dim=2, keepdim=True) + (2e-3 / 4**level) ** 2).sqrt()
-        drawn = torch.multinomial(vectors.detach().norm(dim=2).nan_to_num(0, 0) + 1e-12, count, replacement=True)
+        drawn = _drawn_by_area(vectors.detach().norm(dim=2), count)
         samples = points_within(_rows(corners.flatten(2), drawn).unflatten(2, (3, 3)))
         sample_normals = _rows(face_normals, drawn)
 
@@ -103,6 +109,7 @@ class StageLoss(nn.Module):
         return {
             "chamfer": _length(offsets).mean(),
             "plane": weights.plane * (offsets * true_normals).sum(dim=2).abs().mean(),
+            "coverage": weights.coverage * offsets[len(points) :].square().sum(dim=2).mean(),
             "vertex": weights.vertex * _distances(vertices, points).mean(),
             "tips": weights.tips * _distances(tips, vertices).mean(),
             "normal": weights.normal * (1 - agreement.sum(dim=2).abs()).mean(),

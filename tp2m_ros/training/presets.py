@@ -53,7 +53,8 @@ def _paper_mesh(*blocks: Block, upsampling: bool = True, graph_residual: bool = 
     if upsampling:
         stages.append(StageSpec("mlp", level=3, width=64, depth=1))
     return Preset(
-        MeshSpec(BACKBONES["resnet-50"], tuple(stages), margin=0, mirror=False, detail=False), _PAPER_SCHEDULE
+        MeshSpec(BACKBONES["resnet-50"], tuple(stages), margin=0, mirror=False, detail=False, aim=False),
+        _PAPER_SCHEDULE,
     )
 
 

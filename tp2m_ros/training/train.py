@@ -19,19 +19,21 @@ from tp2m_ros.paths import SHIPPED_MODEL
 from tp2m_ros.synthetic.assets import Assets
 from tp2m_ros.synthetic.bank import ShapeBank
 from tp2m_ros.synthetic.library import HELD_OUT_SEED, generated_shapes
+from tp2m_ros.synthetic.remixes import remixed_shapes
 from tp2m_ros.synthetic.renderer import Renderer
 from tp2m_ros.training import team
 from tp2m_ros.training.calibration import calibrated, sightings
 from tp2m_ros.training.config import TrainingConfig
-from tp2m_ros.training.lessons import HourglassLesson, KeypointLesson, Lesson, MeshLesson
+from tp2m_ros.training.lessons import HourglassLesson, KeypointLesson, Lesson
 from tp2m_ros.training.loop import CHECKPOINT, Course, run_courses
-from tp2m_ros.training.mesh_loss import MeshWeights
+from tp2m_ros.training.mesh_lesson import MeshLesson
 from tp2m_ros.training.presets import KEYPOINT_PRESETS, Schedule, mesh_preset
 from tp2m_ros.training.recorded import open_source
 from tp2m_ros.training.run_folder import check_folder, mark_begun, mark_finished
 from tp2m_ros.training.sources import RenderedSource, Source
 
-_MESH_BATCH_SHARE = 0.6
+_MESH_BATCH_SHARE = 0.8
+_REMIX_SHARE = 0.2
 _SEEDS_PER_RUN = 200_000
 
 
@@ -53,7 +55,8 @@ def train(config: TrainingConfig, assets: Assets, folder: Path) -> None:
         torch.manual_seed(seed := config.seed * team.size() + team.rank())
         count = config.shapes or (16_000 if device.type == "cuda" else 2000)
         shapes = generated_shapes(names, count, config.seed * _SEEDS_PER_RUN)
-        renderer = Renderer(ShapeBank([*shapes, *assets.training], names, device), assets.textures, seed)
+        shapes += [*assets.training, *remixed_shapes(assets.training, int(_REMIX_SHARE * count), config.seed)]
+        renderer = Renderer(ShapeBank(shapes, names, device), assets.textures, seed)
         model = replace(model, wireframes=tuple(_wireframe(renderer.bank, each) for each in model.categories))
         source: Source = RenderedSource(renderer)
         if config.dataset:
@@ -103,13 +106,14 @@ def _begin(config: TrainingConfig, model: Model, start: Model) -> None:
 
 def _courses(config: TrainingConfig, start: Model, source: Source, device: torch.device) -> list[Course]:
     on_gpu, afresh = device.type == "cuda", not config.start_from
-    reuse = config.reuse or (1 if config.dataset else 3 if on_gpu else 8)
+    reuse = config.reuse or (1 if config.dataset else 6 if on_gpu else 8)
+    graphed = on_gpu and team.size() == 1 and not config.dataset
     samples = math.ceil(config.epochs * len(source)) if isinstance(source, Sized) else 0
 
     def course(file: str, lesson: Lesson, schedule: Schedule, minutes: float, batch_share: float) -> Course:
         batch = config.batch or math.ceil(schedule.batch / team.size() or batch_share * (160 if on_gpu else 16))
         schedule = replace(schedule, learning_rate=config.learning_rate or schedule.learning_rate)
-        return Course(file, lesson, schedule, 60 * minutes, batch, reuse, samples)
+        return Course(file, lesson, schedule, 60 * minutes, batch, reuse, samples, graphed)
 
     courses = []
     lesson: Lesson
@@ -122,7 +126,7 @@ def _courses(config: TrainingConfig, start: Model, source: Source, device: torch
         schedule = KEYPOINT_PRESETS[config.keypoint_preset].schedule
         courses.append(course(KEYPOINT_WEIGHTS, lesson, schedule, config.keypoint_minutes, 1))
     if config.trains_meshes:
-        lesson = MeshLesson(start.mesh_network(afresh).to(device), source, len(start.categories), MeshWeights())
+        lesson = MeshLesson(start.mesh_network(afresh).to(device), source, len(start.categories))
         schedule = mesh_preset(config.mesh_preset).schedule
         courses.append(course(MESH_WEIGHTS, lesson, schedule, config.mesh_minutes, _MESH_BATCH_SHARE))
     return courses

@@ -16,7 +16,7 @@ from tp2m_ros.geometry.rotations import transformed
 from tp2m_ros.geometry.zbuffer import rasterize
 from tp2m_ros.hub import SEGMENTER, model_folder
 from tp2m_ros.networks.backbone import normalised
-from tp2m_ros.networks.precision import mixed_precision
+from tp2m_ros.networks.precision import best_device, mixed_precision
 from tp2m_ros.perception.objects import PerceivedObject
 from tp2m_ros.perception.pipeline import Pipeline
 
@@ -28,7 +28,7 @@ class Segmenter:
     def __init__(self) -> None:
         from transformers import Sam2Model
 
-        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._device = best_device()
         self._model = Sam2Model.from_pretrained(model_folder(SEGMENTER)).eval()
         self._model.to(self._device)
         self._last: tuple[Array, list[torch.Tensor]] | None = None

@@ -19,9 +19,8 @@ def scale_search(pipeline: Pipeline, assets: Assets) -> Finding:
     for name, framing in (("Loose and cut boxes", LOOSE_AND_CUT), ("Tight boxes", PLAIN)):
         rows = []
         for trial in bench.trials(framing, _VIEWS):
-            meshes, best = bench.search(trial)
-            chamfers = [trial.score(mesh)[0] for mesh in meshes]
-            rows.append([*chamfers, chamfers[best]])
+            meshes = [*(bench.mesh(trial, [padding]) for padding in paddings), bench.mesh(trial)]
+            rows.append([trial.score(mesh)[0] for mesh in meshes])
         *fixed, searched = np.mean(rows, axis=0).tolist()
         series |= {f"{name}, fixed": fixed, f"{name}, searched": [searched] * len(fixed)}
     return Finding("Padding s", paddings.tolist(), "Chamfer-L1", series, digits=2)

@@ -20,6 +20,7 @@ from tp2m_ros.io.messages_outputs import OutputEncoder
 from tp2m_ros.perception.match import Matcher
 from tp2m_ros.perception.objects import Detection, Frame
 from tp2m_ros.perception.pipeline import Pipeline
+from tp2m_ros.perception.reconstruct import search_paddings
 from tp2m_ros.perception.track import Tracker
 
 Work = Callable[[], Sized]
@@ -43,8 +44,7 @@ def time_baseline(config: PipelineConfig, seconds: float) -> Iterator[Figure]:
         return [climb(eager.observe(frame, [detection])[0]) for detection in detections]
 
     def mesh() -> Sized:
-        # A search of one step is one pass through every stage. Which padding it has makes no difference to the time.
-        return [[eager.reconstructor(frame, match, 1) for _ in range(config.lss_steps)]]
+        return [[eager.reconstructor(frame, match, [padding]) for padding in search_paddings(config.lss_steps)]]
 
     tasks: dict[str, Work] = {
         names.FRAME: partial(_after_detecting, eager, frame, poses),

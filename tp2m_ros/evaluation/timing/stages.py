@@ -10,8 +10,7 @@ from unittest.mock import patch
 
 from tp2m_ros.engines.engine import Engine
 from tp2m_ros.evaluation.timing.figures import ENGINE, OTHER, Run
-from tp2m_ros.geometry import crop
-from tp2m_ros.perception import keypoints, pipeline
+from tp2m_ros.perception import keypoints, pipeline, reconstruct
 from tp2m_ros.perception.detect import Detector
 from tp2m_ros.perception.match import Matcher
 from tp2m_ros.perception.track import Tracker
@@ -19,7 +18,7 @@ from tp2m_ros.perception.track import Tracker
 STAGES = (
     (Detector, "__call__", "detect"),
     (keypoints, "crop_images", "crop"),
-    (crop, "crop_images", "crop"),
+    (reconstruct, "crop_images", "crop"),
     (Engine, "__call__", ENGINE),
     (keypoints, "read_evidence", "read the maps"),
     (Matcher, "__call__", "match"),
