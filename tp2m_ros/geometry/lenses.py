@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.polynomial.polynomial import polyval
 
-from tp2m_ros.arrays import Array
+from tp2m_ros.arrays import Array, inverse
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.rotations import about_axis
 
@@ -153,7 +153,7 @@ class RationalLens(_RadialLens):
 
     def to_rays(self, u: Array, v: Array) -> Array:
         if self._tilt is not None:
-            u, v = _through(np.linalg.inv(self._tilt), u, v)
+            u, v = _through(inverse(self._tilt), u, v)
         rays = super().to_rays(u, v)
         # The table inverts the large radial term. The others are small, so taking them off repeatedly converges.
         for _ in range(_INVERSE_STEPS):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from tp2m_ros.arrays import Array
+from tp2m_ros.arrays import Array, inverse
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.rotations import rigid
 
@@ -116,7 +116,7 @@ class TransformBuffer:
                 self._chain(list(takewhile(lambda name: name not in shared, names)), stamp_s, tolerance_s)
                 for names in (above_target, above_source)
             )
-        return np.asarray(np.linalg.inv(ancestor_from_target) @ ancestor_from_source)
+        return np.asarray(inverse(ancestor_from_target) @ ancestor_from_source)
 
     def clear(self) -> None:
         """Forget the timed transforms. Static ones stay, since they are sent only once."""

@@ -89,7 +89,6 @@ class Matcher:
         flipped = (azimuth + math.pi, elevation, roll)
         flip_chance = viewpoint.mass_near(evidence.viewpoint, flipped, 1, math.pi / 2) if symmetry == 1 else 0.0
 
-        spread = np.linalg.inv(fit.information)
         yaw_variance = flip_variance(flip_chance) if symmetry else _UNSEEN_YAW_VARIANCE
         return Match(
             detection=evidence.detection,
@@ -97,7 +96,7 @@ class Matcher:
             score=confidence(evidence, fit, self._model.calibration.weights),
             camera_from_object=in_camera,
             covariance=solution.covariance(
-                spread, self._inflation, yaw_variance, fit.state, axes, in_camera, crop.camera_from_crop
+                fit.information, self._inflation, yaw_variance, fit.state, axes, in_camera, crop.camera_from_crop
             ),
             extents=extents,
             wireframe=Wireframe(points, self._edges[fit.category], category.keypoints, fit.owners != UNMATCHED),

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from tp2m_ros.arrays import Array
+from tp2m_ros.arrays import Array, inverse
 from tp2m_ros.categories import Category
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.crop import cell_centres
@@ -182,7 +182,7 @@ def _straightened(match: Match, up: Array, tilt_spread: float) -> Match | None:
     level_axes = rotation[:, :2].T
     tilt = level_axes @ axis / np.sinc(math.asin(np.linalg.norm(axis)) / math.pi)
     observation = np.hstack([np.zeros((2, 3)), level_axes])
-    information = np.linalg.inv(observation @ match.covariance @ observation.T + tilt_spread**2 * np.eye(2))
+    information = inverse(observation @ match.covariance @ observation.T + tilt_spread**2 * np.eye(2))
     if tilt @ information @ tilt > _MAX_TILT_SIGMAS**2:
         return None
     gain = match.covariance @ observation.T @ information

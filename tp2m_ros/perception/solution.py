@@ -4,7 +4,7 @@ import numpy as np
 
 from tp2m_ros.arrays import Array
 from tp2m_ros.compiled import compiled
-from tp2m_ros.perception.algebra import product, propagated
+from tp2m_ros.perception.algebra import inverted, product, propagated
 from tp2m_ros.perception.solver import POSE, UNMATCHED, Trust
 
 
@@ -22,7 +22,7 @@ def pose(state: Array, rotation: Array, focal: float, camera_from_crop: Array) -
 
 @compiled
 def covariance(
-    spread: Array,
+    information: Array,
     inflation: Array,
     yaw_variance: float,
     state: Array,
@@ -30,8 +30,8 @@ def covariance(
     camera_from_object: Array,
     camera_from_crop: Array,
 ) -> Array:
-    """`Match.covariance` from the state's own `spread`, inflated in rotation and position, with more doubt in yaw."""
-    inflated, by_state = np.empty((POSE, POSE)), np.zeros((6, POSE))
+    """`Match.covariance` from the state's `information`, inflated in rotation and position, with more doubt in yaw."""
+    spread, inflated, by_state = inverted(information), np.empty((POSE, POSE)), np.zeros((6, POSE))
     for i in range(POSE):
         for j in range(POSE):
             inflated[i, j] = spread[i, j] * inflation[i // 3] * inflation[j // 3]

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tp2m_ros.arrays import Array
+from tp2m_ros.arrays import Array, inverse
 from tp2m_ros.compiled import load_kernels
 from tp2m_ros.config import PipelineConfig, TrackerConfig
 from tp2m_ros.errors import InputError
@@ -130,7 +130,7 @@ class Tracker:
             self._slots = Slots(MAX_TRACKS)  # TF listeners empty their caches too
         camera_from_previous = None
         if frame.world_from_camera is not None and self._world_from_camera is not None:
-            camera_from_previous = np.linalg.solve(frame.world_from_camera, self._world_from_camera)
+            camera_from_previous = inverse(frame.world_from_camera) @ self._world_from_camera
         self._forget([life for life in self._lives if stamp_s - life.seen_s > self.config.remember_s])
         for life in self._lives:
             life.estimate.filter.predict(stamp_s - self._stamp_s, camera_from_previous)
