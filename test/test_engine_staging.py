@@ -1,8 +1,6 @@
-"""The GPU backends' own logic, on a pretend GPU."""
+"""The GPU backends' own logic, with the CPU standing in for CUDA and ONNX Runtime for TensorRT's runtime."""
 
-import gc
-import subprocess
-import sys
+import ctypes
 from contextlib import nullcontext
 from types import SimpleNamespace
 from unittest.mock import Mock
@@ -10,90 +8,82 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 import torch
-from pretend_gpu import array_at, pretend_gpu
 from toy_network import toy_graph, toy_inputs
 
-from tp2m_ros.engines import cuda, streams, tensor_rt
+from tp2m_ros.engines import cuda, gpu, tensor_rt, tensorrt_plan
 from tp2m_ros.engines.agreement import HALF_TOLERANCE, check_agreement
-from tp2m_ros.engines.driver import on_gpu
 from tp2m_ros.engines.eager import EagerEngine
+from tp2m_ros.engines.onnx_runtime import onnxruntime
 from tp2m_ros.errors import BackendError
 
 
-@pytest.fixture
-def gpu(monkeypatch):
-    yield pretend_gpu(monkeypatch)
-    gc.collect()
+class PretendPlan:
+    """An engine and its context in one. Like TensorRT, it knows tensors only by name and address."""
+
+    def __init__(self, onnx_model):
+        self.session = onnxruntime.InferenceSession(onnx_model)
+        self.tensors = {tensor.name: tensor for tensor in self.session.get_inputs() + self.session.get_outputs()}
+        self.memory = {}
+
+    def create_execution_context(self):
+        return self
+
+    def get_tensor_shape(self, name):
+        return self.tensors[name].shape
+
+    def set_tensor_address(self, name, address):
+        element = {"tensor(uint8)": ctypes.c_uint8, "tensor(float)": ctypes.c_float}[self.tensors[name].type]
+        pointer = ctypes.cast(address, ctypes.POINTER(element))
+        self.memory[name] = np.ctypeslib.as_array(pointer, self.get_tensor_shape(name))
+
+    def execute_async_v3(self, stream):
+        outputs = self.session.run(
+            None, {tensor.name: self.memory[tensor.name] for tensor in self.session.get_inputs()}
+        )
+        for tensor, output in zip(self.session.get_outputs(), outputs, strict=True):
+            self.memory[tensor.name][:] = output
+        return True
 
 
-def built(kind, folder):
-    kind.build(toy_graph(), folder)
-    return kind(toy_graph(), folder)
+@pytest.fixture(autouse=True)
+def runtime(monkeypatch):
+    for module in (gpu, cuda):
+        monkeypatch.setattr(module, "DEVICE", "cpu")
+    # A CPU can capture nothing, so each call launches its work anew.
+    refusing_graph = SimpleNamespace(capture_begin=Mock(side_effect=RuntimeError("no capture")))
+    stand_in = Mock(stream=nullcontext, CUDAGraph=lambda: refusing_graph)
+    for name in ("Stream", "stream", "current_stream", "CUDAGraph"):
+        monkeypatch.setattr(torch.cuda, name, getattr(stand_in, name))
+    monkeypatch.setattr(torch.Tensor, "pin_memory", lambda tensor: tensor)
+    runtime = SimpleNamespace(deserialize_cuda_engine=PretendPlan)
+    library = Mock(__name__="tensorrt", Runtime=lambda logger: runtime)
+    monkeypatch.setattr(tensor_rt, "find_tensorrt", lambda: library)
+    monkeypatch.setattr(tensorrt_plan, "_build_plan", lambda trt, onnx_model, capability: onnx_model)
+    return runtime
 
 
-def check_padded_and_chunked_batches(engine):
-    reference = EagerEngine(engine.graph, "cpu")
+@pytest.mark.parametrize("kind", [cuda.CudaEngine, tensor_rt.TensorRtEngine])
+def test_padded_and_chunked_batches_equal_torch(kind, tmp_path, caplog):
+    graph = toy_graph()
+    kind.build(graph, tmp_path)
+    engine, reference = kind(graph, tmp_path), EagerEngine(graph, "cpu")
     batches = [toy_inputs(count, seed=count) for count in (4, 3, 1, 2, 9)]
     for outputs, batch in [(engine(*batch), batch) for batch in batches]:
-        check_agreement(engine.graph.outputs, outputs, reference(*batch), HALF_TOLERANCE)
+        check_agreement(graph.outputs, outputs, reference(*batch), HALF_TOLERANCE)
+    assert "without a CUDA graph" in caplog.text
 
 
-def test_tensorrt_equals_torch_through_cuda_graphs(gpu, tmp_path):
-    check_padded_and_chunked_batches(built(tensor_rt.TensorRtEngine, tmp_path))
-    assert gpu.graphs_launched >= 5
-
-
-def test_cuda_equals_torch_where_nothing_can_be_captured(gpu, tmp_path, monkeypatch, caplog):
-    def view(memory, device):
-        interface = memory.__cuda_array_interface__
-        return torch.from_numpy(array_at(interface["data"][0], interface["shape"], interface["typestr"]))
-
-    def after_queued_work(stream):
-        gpu.cuStreamSynchronize(stream)
-        return nullcontext()
-
-    refusing_graph = SimpleNamespace(capture_begin=Mock(side_effect=RuntimeError))
-    on_cpu = Mock(CUDAGraph=lambda: refusing_graph, ExternalStream=lambda address, _: address, stream=after_queued_work)
-    monkeypatch.setattr(cuda, "torch", Mock(cuda=on_cpu, as_tensor=view, float16=torch.float16, no_grad=torch.no_grad))
-    monkeypatch.setattr(cuda, "DEVICE", "cpu")
-    check_padded_and_chunked_batches(built(cuda.CudaEngine, tmp_path))
-    assert "with no CUDA graph" in caplog.text
-
-
-def test_an_engine_gives_back_all_that_it_held(gpu, tmp_path):
-    engine = built(tensor_rt.TensorRtEngine, tmp_path)
-    assert gpu.held
-    del engine
-    gc.collect()
-    assert not gpu.held
-    assert gpu.depth == 0
-
-
-def test_a_full_gpu_is_an_error_that_says_so(gpu, tmp_path):
-    gpu.full = True
-    with pytest.raises(BackendError, match="CUDA_ERROR_OUT_OF_MEMORY"):
-        built(tensor_rt.TensorRtEngine, tmp_path)
-
-
-def test_a_refused_plan_is_an_error(gpu, tmp_path):
-    gpu.runtime.deserialize_cuda_engine = lambda plan: None
+def test_a_refused_plan_is_an_error(runtime, tmp_path):
+    runtime.deserialize_cuda_engine = lambda plan: None
     (tmp_path / tensor_rt.PLAN_FILE.format(1)).touch()
     with pytest.raises(BackendError, match="refuses the plan"):
         tensor_rt.TensorRtEngine(toy_graph(batch_sizes=(1,)), tmp_path)
 
 
-def test_staged_arrays_are_aligned_and_apart(gpu):
-    arrays = [np.full((3, 5), 1, np.uint8), np.full((3, 100), 2, np.float32), np.full(3, 3, np.float32)]
-    with on_gpu():
-        stream = streams.Stream()
-        staging = streams.Staging(arrays, stream)
-        staging.upload(arrays)
-        stream.wait()
-    for address, array in zip(staging.addresses, arrays, strict=True):
-        assert (address - staging.addresses[0]) % streams.ALIGNMENT_BYTES == 0
-        np.testing.assert_array_equal(array_at(address, array.shape, array.dtype), array)
-
-
-def test_the_tensorrt_backend_imports_no_torch():
-    program = "import sys, tp2m_ros.engines.tensor_rt; sys.exit('torch' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+def test_staged_tensors_are_aligned_and_apart():
+    staging = gpu.Staging([torch.empty(3, 5, dtype=torch.uint8), torch.empty(3, 100), torch.empty(3)])
+    arrays = [np.full(array.shape, index + 1, array.dtype) for index, array in enumerate(staging.arrays)]
+    staging.upload(arrays)
+    for tensor, array in zip(staging.tensors, arrays, strict=True):
+        assert (tensor.data_ptr() - staging.tensors[0].data_ptr()) % gpu.ALIGNMENT_BYTES == 0
+        np.testing.assert_array_equal(tensor, array)

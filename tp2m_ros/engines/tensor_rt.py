@@ -1,14 +1,13 @@
-"""The `tensorrt` backend. Once an engine is built, it needs only the driver."""
+"""The `tensorrt` backend. torch lends it memory, a stream and CUDA graphs, but runs none of the network."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import torch
+from torch import Tensor
 
-from tp2m_ros.engines.driver import on_gpu
-from tp2m_ros.engines.gpu import GpuEngine
-from tp2m_ros.engines.streams import Launch, Staging
+from tp2m_ros.engines.gpu import GpuEngine, Launch, Staging
 from tp2m_ros.engines.tensorrt_plan import build_plans, find_tensorrt, is_rtx, tensorrt_logger
 from tp2m_ros.errors import BackendError
 from tp2m_ros.networks.graph import Graph
@@ -23,8 +22,7 @@ class TensorRtEngine(GpuEngine):
     def __init__(self, graph: Graph, folder: Path) -> None:
         self._trt = find_tensorrt()
         self._folder = folder
-        with on_gpu():
-            self._runtime = self._trt.Runtime(tensorrt_logger(self._trt))
+        self._runtime = self._trt.Runtime(tensorrt_logger(self._trt))
         # A CUDA graph points into these, but holds no reference to them. Each needs those before it.
         self._in_use: list[Any] = [self._runtime]
         self._new_kernels: dict[Path, Any] = {}
@@ -40,12 +38,11 @@ class TensorRtEngine(GpuEngine):
 
     @classmethod
     def build(cls, graph: Graph, folder: Path) -> None:
-        with on_gpu():
-            for batch_size, plan in build_plans(find_tensorrt(), graph):
-                (folder / PLAN_FILE.format(batch_size)).write_bytes(plan)
+        for batch_size, plan in build_plans(find_tensorrt(), graph):
+            (folder / PLAN_FILE.format(batch_size)).write_bytes(plan)
 
-    def _bind(self, inputs: Staging) -> tuple[Staging, Launch]:
-        batch_size = len(inputs.arrays[0])
+    def _bind(self, inputs: Sequence[Tensor]) -> tuple[Staging, Launch]:
+        batch_size = len(inputs[0])
         engine = self._runtime.deserialize_cuda_engine((self._folder / PLAN_FILE.format(batch_size)).read_bytes())
         if engine is None:
             raise BackendError("TensorRT refuses the plan on this GPU, and has printed why")
@@ -56,13 +53,12 @@ class TensorRtEngine(GpuEngine):
         self._in_use.append(context)
 
         shapes = [tuple(engine.get_tensor_shape(name)) for name in self.graph.outputs]
-        outputs = Staging([np.empty(shape, np.float32) for shape in shapes], self._stream)
-        names, stream = (*self.graph.inputs, *self.graph.outputs), self._stream
-        for name, address in zip(names, (*inputs.addresses, *outputs.addresses), strict=True):
-            context.set_tensor_address(name, address)
+        outputs = Staging([torch.empty(shape, dtype=torch.float32) for shape in shapes])
+        for name, tensor in zip((*self.graph.inputs, *self.graph.outputs), (*inputs, *outputs.tensors), strict=True):
+            context.set_tensor_address(name, tensor.data_ptr())
 
         def launch() -> None:
-            if not context.execute_async_v3(stream.address):
+            if not context.execute_async_v3(torch.cuda.current_stream().cuda_stream):
                 raise BackendError("TensorRT could not run the plan, and has printed why")
 
         return outputs, launch
