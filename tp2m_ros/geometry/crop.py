@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -105,6 +106,7 @@ def _axis(rays: Array) -> Array:
 
 def crop_images(crops: Sequence[Crop], rgb: Array, camera: Camera) -> Array:
     """(N, 224, 224, 3): the `image` of each of one or more crops, for much less than one at a time."""
+    rgb, camera = _with_square_pixels(rgb, camera)
     focals = [crop.focal for crop in crops]
     turns = np.array([crop.camera_from_crop for crop in crops]) * np.array([[[1, 1, focal]] for focal in focals])
     rays = turns.astype(np.float32) @ _NODES.reshape(3, -1)
@@ -118,6 +120,15 @@ def crop_images(crops: Sequence[Crop], rgb: Array, camera: Camera) -> Array:
         for index, within in zip(users, window.positions(nodes[users]), strict=True):
             warp(words, within.reshape(2, *_NODES.shape[1:]), images[index])
     return images
+
+
+def _with_square_pixels(rgb: Array, camera: Camera) -> tuple[Array, Camera]:
+    """Bins the other axis of an image that is binned along one, which square blocks would blur or leave aliased."""
+    across, down = (max(round(ratio), 1) for ratio in (camera.fx / camera.fy, camera.fy / camera.fx))
+    if across == down:
+        return rgb, camera
+    size = math.ceil(camera.width / across), math.ceil(camera.height / down)
+    return cv2.resize(rgb, size, interpolation=cv2.INTER_AREA), camera.resized(*size)
 
 
 def _block(focal: float, camera: Camera) -> int:
