@@ -4,7 +4,8 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --constraint scripts/constraints.txt
 # A sourced ROS brings pytest plugins of its own, written for older releases of pytest.
-PYTEST := env PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/python -m pytest -q
+# The slowest tests export networks, on one thread, so two run at a time.
+PYTEST := env PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -p xdist -n 2 --dist worksteal
 
 .PHONY: demo test lint
 

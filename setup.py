@@ -55,7 +55,7 @@ setup(
         "train": ["charset-normalizer", "fast-simplification>=0.2", "matplotlib"],
         "view": ["open3d"],
         "rtx": ["tensorrt-rtx; platform_machine == 'x86_64'"],
-        "test": ["pytest"],
+        "test": ["pytest", "pytest-xdist"],
         "lint": ["import-linter", "mypy", "ruff", "types-PyYAML"],
     },
     entry_points={

@@ -28,7 +28,8 @@ PATIENCE_S = 120
 """How long a test waits before it fails. No test asserts that anything is fast."""
 FRAME_ID = "optical"
 STAND_IN = [str(Path(__file__).with_name("stand_in_node.py"))]
-_domains = count(20)
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_domains = count(20 + _WORKER, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
 
 
 def executable(name):
@@ -76,7 +77,7 @@ class Process:
 
 
 class Rig:
-    """Each rig has a DDS domain of its own, so that no test hears the last one's nodes."""
+    """Each rig has a DDS domain of its own, so that no test hears another's nodes."""
 
     def __init__(self, folder):
         self.folder, self.processes, self.received = folder, [], defaultdict(list)

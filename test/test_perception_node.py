@@ -375,6 +375,7 @@ def test_the_manuals_subscriber_prints_the_chair(rig):
     rig.start(STAND_IN)
     listener = rig.start(["-c", re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]])
     rig.until(lambda: "chair_0: chair at" in listener.log, FakeCamera(rig))
+    listener.popen.kill()  # `rclpy.spin` now and then sleeps through a request to end
 
 
 @pytest.mark.parametrize(

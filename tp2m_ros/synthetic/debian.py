@@ -26,7 +26,7 @@ def _download(package: str, destination: Path) -> None:
     destination.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=destination.parent) as folder:
         try:
-            subprocess.run(["apt-get", "download", package], cwd=folder, check=True)
+            subprocess.run(["apt-get", "download", package], cwd=folder, check=True, stdout=subprocess.DEVNULL)
             archives = [archive.name for archive in Path(folder).glob("*.deb")]
             subprocess.run(["dpkg-deb", "-x", *archives, "files"], cwd=folder, check=True)
         except (OSError, subprocess.CalledProcessError) as error:
