@@ -13,7 +13,8 @@ demo: $(VENV)/.runtime
 	$(BIN)/tp2m demo
 
 # The demo comes first: it downloads the models, which the nodes cannot do on loopback.
-test: $(if $(ROS_DISTRO),,$(VENV)/.ros) lint demo
+test: $(if $(ROS_DISTRO),,$(VENV)/.ros) $(VENV)/.development
+	$(MAKE) --jobs 2 --output-sync lint demo
 	$(PYTEST) -m "not ros"
 	$(BIN)/python -c "import cv_bridge, rclpy, vision_msgs"
 	scripts/loopback-only $(PYTEST) -m ros

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -41,8 +42,13 @@ def vector(xyz: Iterable[float]) -> Content:
 
 
 def pose(parent_from_child: Array) -> Content:
-    orientation = dict(zip("wxyz", mat2quat(parent_from_child[:3, :3]), strict=True))
-    return {"position": vector(parent_from_child[:3, 3]), "orientation": orientation}
+    x, y, z = parent_from_child[:3].tolist()
+    return {"position": vector((x[3], y[3], z[3])), "orientation": _orientation((*x[:3], *y[:3], *z[:3]))}
+
+
+@lru_cache(maxsize=256)  # Four topics give each of a frame's poses.
+def _orientation(rotation: tuple[float, ...]) -> Content:
+    return dict(zip("wxyz", mat2quat(np.reshape(rotation, (3, 3))).tolist(), strict=True))
 
 
 def pose_array(header: Content, objects: NamedObjects) -> Content:

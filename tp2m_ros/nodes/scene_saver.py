@@ -11,7 +11,6 @@ from rclpy.node import Node
 from rclpy.task import Future
 from std_srvs.srv import Trigger
 
-from tp2m_ros.io.mesh_files import file_stem, write_mesh, write_scene
 from tp2m_ros.nodes.outputs import Scene
 
 MESH_WAIT_S = 30.0
@@ -54,6 +53,8 @@ class SceneSaver:
 
 def _save(scene: Scene, parent: Path) -> Path:
     """Into a new folder, so that no call overwrites another."""
+    from tp2m_ros.io.mesh_files import file_stem, write_mesh, write_scene  # trimesh would delay every start
+
     parent.mkdir(parents=True, exist_ok=True)
     for number in count(1):
         folder = parent.absolute() / f"{time.strftime('%Y-%m-%d_%H-%M-%S')}_{number}"
