@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from functools import partial
+from types import SimpleNamespace
 
 from simulated_world import SimulatedStages, thing
 
@@ -22,6 +23,7 @@ class StandInPipeline(SimulatedStages):
         self.config = PipelineConfig(**settings)
         self.backend = choose_backend(self.config.backend)
         self.categories = shipped_categories()
+        self.model = SimpleNamespace(categories=self.categories.values())
 
     def warm_up(self, detector, meshes):
         time.sleep(float(os.environ.get("STAND_IN_BUILD_S", 0)))

@@ -106,6 +106,23 @@ def test_a_given_size_sets_the_distance(motorbike):
     np.testing.assert_allclose(obj.camera_from_object[:3, 3], motorbike.camera_from_object[:3, 3] / 2, atol=0.02)
 
 
+def test_a_size_in_centimetres_is_refused_and_a_toys_is_not():
+    with pytest.raises(InputError, match="in metres"):
+        Pipeline(sizes=["motorbike=200,80,110"])
+    pipeline = Pipeline(sizes=["motorbike=0.04,0.02,0.02"])
+    pipeline.config = replace(pipeline.config, sizes=("motorbike=2,0.8,1.1",))
+    assert pipeline.categories["motorbike"].size_m == (2, 0.8, 1.1)
+
+
+@pytest.mark.parametrize(
+    ("camera", "detections", "cause"),
+    [(CAMERA.matrix, [], "a Camera"), (CAMERA, [BOX], "list of"), (CAMERA, Detection(None, BOX), "list of")],
+)
+def test_an_argument_of_the_wrong_kind_is_named(pipeline, camera, detections, cause):
+    with pytest.raises(InputError, match=cause):
+        pipeline(RGB, camera, detections)
+
+
 def test_an_empty_frame_and_a_box_outside_the_image_give_nothing(pipeline, caplog):
     assert pipeline(np.zeros_like(RGB), CAMERA) == []
     assert len(pipeline(RGB, CAMERA, [Detection("chair", (900, 0, 990, 80)), Detection(None, BOX)], meshes=False)) == 1

@@ -87,7 +87,7 @@ def _free_name(stem: str, taken: set[str]) -> str:
 
 def _table(objects: Mapping[str, PerceivedObject]) -> str:
     if not objects:
-        return "  no objects"
+        return "  no objects reach --min-score"
     lines = [_COLUMNS.format("object", "score", "position x y z (m)", "size (m)", "azimuth", "scale from")]
     for name, each in objects.items():
         position = each.camera_from_object[:3, 3]

@@ -19,7 +19,8 @@ AXIS_LENGTH = 0.22  # in diagonals of the object's box
 AXIS_COLOURS = ((255, 64, 64), (64, 224, 64), (72, 112, 255))
 WHITE, INK = (255, 255, 255), (17, 24, 39)
 
-_PLAIN_SIDE = 800  # Strokes are sized for an image this wide, and grow with a wider one.
+_PLAIN_AREA = 800 * 600  # Strokes are sized for so many pixels, and grow with a larger image.
+_PLAIN_OBJECT_SIDE = 120  # On a smaller object dots shrink, or they would hide it.
 _FOUND_RADIUS, _IMPLIED_RADIUS = 3.4, 2.2
 _MAX_SUPERSAMPLED_PIXELS = 250_000
 _CURVE_POINTS = 9  # A lens bends straight edges.
@@ -54,8 +55,10 @@ def _draw_wireframe(canvas: "_Canvas", perceived: PerceivedObject, colour: Colou
     wireframe = perceived.wireframe
     points = transformed(perceived.camera_from_object, wireframe.points)
     canvas.lines(points[wireframe.edges], colour if perceived.mesh is None else WHITE, 1)
-    canvas.dots(points[~wireframe.visible], INK, WHITE, _IMPLIED_RADIUS)
-    canvas.dots(points[wireframe.visible], WHITE, INK, _FOUND_RADIUS)
+    x0, y0, x1, y1 = perceived.detection.box_xyxy
+    side = max(x1 - x0, y1 - y0)
+    canvas.dots(points[~wireframe.visible], INK, WHITE, _IMPLIED_RADIUS, side)
+    canvas.dots(points[wireframe.visible], WHITE, INK, _FOUND_RADIUS, side)
 
 
 def _draw_axes(canvas: "_Canvas", perceived: PerceivedObject) -> None:
@@ -66,13 +69,13 @@ def _draw_axes(canvas: "_Canvas", perceived: PerceivedObject) -> None:
 
 
 class _Canvas:
-    """Draws things that are given in the camera's frame. Widths are in pixels of an image `_PLAIN_SIDE` wide."""
+    """Draws things that are given in the camera's frame. Widths are in pixels of an image of `_PLAIN_AREA`."""
 
     def __init__(self, image: Array, camera: Camera) -> None:
         self.image = image
         self._camera = camera
         self._size = np.array([camera.width, camera.height])
-        self._zoom = max(self._size.max() / _PLAIN_SIDE, 1.0)
+        self._zoom = max(self._size.prod() / _PLAIN_AREA, 1.0) ** 0.5
         self._labelled: list[tuple[int, int, int, int]] = []  # top first, so that they sort downwards
 
     def mesh(self, points: Array, faces: Array, colour: Colour) -> None:
@@ -100,11 +103,12 @@ class _Canvas:
         for ink, stroke in ((INK, width + 1), (colour, width)):
             cv2.polylines(self.image, curves, False, ink, round(stroke * self._zoom), cv2.LINE_AA, _SUBPIXEL_BITS)
 
-    def dots(self, points: Array, fill: Colour, edge: Colour, radius: float) -> None:
+    def dots(self, points: Array, fill: Colour, edge: Colour, radius: float, object_side: float) -> None:
+        zoom = min(self._zoom, object_side / _PLAIN_OBJECT_SIDE)
         pixels, near_image = self._project(points)
         for centre in _fixed_point(pixels[near_image]).tolist():
             for ink, reach in ((edge, radius + 1), (fill, radius)):
-                size = round(reach * self._zoom * 2**_SUBPIXEL_BITS)
+                size = round(reach * zoom * 2**_SUBPIXEL_BITS)
                 cv2.circle(self.image, centre, size, ink, cv2.FILLED, cv2.LINE_AA, _SUBPIXEL_BITS)
 
     def label(self, text: str, box_xyxy: Sequence[float], colour: Colour) -> None:

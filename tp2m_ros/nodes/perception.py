@@ -13,6 +13,7 @@ from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import Detection2DArray
 
+from tp2m_ros.categories import with_sizes
 from tp2m_ros.config import NODE_SETTINGS, InputConfig, NodeConfig, OutputConfig, PipelineConfig, TrackerConfig
 from tp2m_ros.errors import InputError
 from tp2m_ros.io import messages
@@ -192,7 +193,7 @@ class PerceptionNode(ImageNode):
 
     def _check(self, group: Settings) -> None:
         if isinstance(group, PipelineConfig):
-            refuse_unknown(group.sizes_m(), self.pipeline.categories, "category in sizes")
+            with_sizes(self.pipeline.model.categories, group.sizes_m())
             if group.use_ground and not self.settings[InputConfig].fixed_frame:
                 raise InputError("use_ground needs a fixed_frame, in which to find the ground.")
         elif isinstance(group, InputConfig):

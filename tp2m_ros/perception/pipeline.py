@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tp2m_ros.arrays import Array
-from tp2m_ros.categories import Category
+from tp2m_ros.categories import Category, with_sizes
 from tp2m_ros.config import PipelineConfig
 from tp2m_ros.engines.backends import choose_backend
 from tp2m_ros.errors import InputError
@@ -31,8 +31,6 @@ from tp2m_ros.perception.webs import without_webs
 from tp2m_ros.settings import refuse_unknown
 
 logger = logging.getLogger(__name__)
-# A size that the user gives is taken to be this close to the truth.
-_GIVEN_SIZE_SPREAD = (0.03, 0.03, 0.03)
 
 
 class Pipeline:
@@ -49,6 +47,8 @@ class Pipeline:
         self, rgb: Array, camera: Camera, detections: Sequence[Detection] | None = None, meshes: bool = True
     ) -> list[PerceivedObject]:
         """The objects in an (H, W, 3) uint8 image. Without `detections`, the detector finds the boxes."""
+        if not isinstance(camera, Camera):
+            raise InputError(f"The camera must be a Camera, such as Camera.from_matrix gives, not {camera!r:.60}.")
         camera.check_image(rgb)
         frame = Frame(rgb, camera)
         objects = self.find(frame) if detections is None else self.locate(frame, detections)
@@ -111,11 +111,7 @@ class Pipeline:
 
     @config.setter
     def config(self, config: PipelineConfig) -> None:
-        categories = {category.name: category for category in self.model.categories}
-        refuse_unknown(config.sizes_m(), categories, "category in sizes")
-        for name, size in config.sizes_m().items():
-            categories[name] = replace(categories[name], size_m=size, size_spread=_GIVEN_SIZE_SPREAD)
-        self.categories: Mapping[str, Category] = categories
+        self.categories: Mapping[str, Category] = with_sizes(self.model.categories, config.sizes_m())
         self._config = config
 
     @cached_property
@@ -132,6 +128,8 @@ class Pipeline:
 
     def _usable(self, detections: Sequence[Detection], camera: Camera) -> list[tuple[Detection, list[float]]]:
         """At most `max_objects` detections, each with its box clipped to the image."""
+        if not isinstance(detections, Collection) or not all(isinstance(each, Detection) for each in detections):
+            raise InputError(f"The detections must be a list of Detection(category, box_xyxy), not {detections!r:.80}.")
         refuse_unknown({d.category for d in detections if d.category is not None}, self.categories, "category")
         usable = []
         for detection in detections:
@@ -140,7 +138,9 @@ class Pipeline:
             if min(box[2] - box[0], box[3] - box[1]) >= SMALLEST_SIDE_PIXELS:
                 usable.append((detection, box))
             else:
-                logger.warning("Skipping the box %s: it covers next to none of the image.", detection.box_xyxy)
+                logger.warning(
+                    "Skipping the box %s: in pixels, it covers next to none of the image.", detection.box_xyxy
+                )
         best = sorted(range(len(usable)), key=lambda index: -usable[index][0].score)[: self.config.max_objects]
         return [usable[index] for index in sorted(best)]
 

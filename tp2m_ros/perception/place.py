@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from tp2m_ros.arrays import Array, inverse
-from tp2m_ros.categories import Category
+from tp2m_ros.categories import MAX_OVERSIZE, Category
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.crop import cell_centres
 from tp2m_ros.geometry.rotations import rigid, transformed
@@ -28,7 +28,6 @@ _MIN_AGREEING_SHARE = 0.4
 _SURFACE_SLACK = 0.15  # diagonals by which a predicted surface point may be off along the ray
 _SURFACE_SPREAD = 0.03  # diagonals by which all of them may be off together
 _DEPTH_SPREAD = 0.015
-_MAX_OVERSIZE = 30  # times the usual size. A toy may be far smaller, but this is depth in millimetres
 
 _BASE_HEIGHT = 0.15  # share of the object's height that counts as its base
 _SOLID_BASE_CELLS = 30
@@ -122,7 +121,7 @@ def _from_depth(match: Match, frame: Frame, prior: _Scale) -> _Scale | None:
     distance = float(np.median(predicted[known]))
     agreeing = _densest(np.log(measured[known] / predicted[known]), 2 * (_SURFACE_SLACK / distance + _DEPTH_SPREAD))
     diagonal_m = math.exp(np.median(agreeing))
-    if len(agreeing) < _MIN_AGREEING_SHARE * known.sum() or diagonal_m > _MAX_OVERSIZE * prior.diagonal_m:
+    if len(agreeing) < _MIN_AGREEING_SHARE * known.sum() or diagonal_m > MAX_OVERSIZE * prior.diagonal_m:
         return None
     spread = math.hypot(_DEPTH_SPREAD, _SURFACE_SPREAD / distance)
     position = match.camera_from_object[:3, 3]
