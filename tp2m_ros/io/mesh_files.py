@@ -1,5 +1,6 @@
 """Mesh files: one object in its own frame, or a whole scene with its camera."""
 
+import math
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,8 +12,10 @@ from PIL import Image
 from tp2m_ros.arrays import Array
 from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.geometry.mesh import Mesh, grid_quads
+from tp2m_ros.geometry.resize import stretched
 from tp2m_ros.geometry.rotations import about_axis, rigid
 from tp2m_ros.io.colours import Colour, colour_of
+from tp2m_ros.io.shading import vertex_normals
 from tp2m_ros.perception.objects import Frame, PerceivedObject
 
 # glTF's y is up and its cameras look along -z.
@@ -66,9 +69,8 @@ def write_scene(path: Path, frame: Frame, objects: Mapping[str, PerceivedObject]
 
 def _painted(mesh: Mesh, name: str) -> trimesh.Trimesh:
     material = _material(baseColorFactor=_linear(colour_of(name)), doubleSided=True)
-    return trimesh.Trimesh(
-        mesh.vertices, mesh.faces, process=False, visual=trimesh.visual.TextureVisuals(material=material)
-    )
+    visual, normals = trimesh.visual.TextureVisuals(material=material), vertex_normals(mesh.vertices, mesh.faces)
+    return trimesh.Trimesh(mesh.vertices, mesh.faces, vertex_normals=normals, process=False, visual=visual)
 
 
 def _linear(srgb: Colour) -> Array:
@@ -108,7 +110,8 @@ def _photo(rgb: Array, camera: Camera, distance: float) -> trimesh.Trimesh:
     across, down = (axis.ravel() for axis in np.meshgrid(steps, steps))
     points = distance * camera.rays(np.column_stack([across * camera.width, down * camera.height]) - 0.5)
     quads = grid_quads(np.arange(_PHOTO_GRID**2).reshape(_PHOTO_GRID, _PHOTO_GRID))
-    texture = Image.fromarray(rgb)
-    texture.thumbnail((_PHOTO_SIDE, _PHOTO_SIDE))
+    shrink = min(_PHOTO_SIDE / max(camera.width, camera.height), 1)
+    texture = Image.fromarray(stretched(rgb, (math.ceil(shrink * camera.width), math.ceil(shrink * camera.height))))
+    texture.format = "JPEG"  # or trimesh stores a PNG, which takes longer than all the rest
     visual = trimesh.visual.TextureVisuals(np.column_stack([across, 1 - down]), _material(baseColorTexture=texture))
     return trimesh.Trimesh(points, trimesh.geometry.triangulate_quads(quads), process=False, visual=visual)

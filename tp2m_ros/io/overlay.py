@@ -11,7 +11,7 @@ from tp2m_ros.geometry.rotations import transformed
 from tp2m_ros.geometry.zbuffer import rasterize
 from tp2m_ros.io.colours import Colour, colour_of
 from tp2m_ros.io.results import named
-from tp2m_ros.io.shading import tint, vertex_brightness
+from tp2m_ros.io.shading import nearness, tint, vertex_brightness
 from tp2m_ros.perception.objects import PerceivedObject
 
 MESH_OPACITY = 0.72
@@ -85,14 +85,15 @@ class _Canvas:
             faces = faces[near_image[faces].all(axis=1)]
         if not len(faces):
             return
-        first = np.clip(np.floor(pixels[near_image].min(axis=0)), 0, self._size).astype(int)
-        end = np.clip(np.ceil(pixels[near_image].max(axis=0)) + 1, 0, self._size).astype(int)
+        drawn = pixels.T.compress(near_image, axis=1)
+        first = np.clip(np.floor(drawn.min(axis=1)), 0, self._size).astype(int)
+        end = np.clip(np.ceil(drawn.max(axis=1)) + 1, 0, self._size).astype(int)
         width, height = end - first
         if not width * height:
             return
         fine = 2 if width * height <= _MAX_SUPERSAMPLED_PIXELS else 1
-        nearness = 1 / np.maximum(np.linalg.norm(points, axis=1), 1e-9)
-        lit = rasterize((pixels - first + 0.5) * fine - 0.5, nearness, brightness, faces, width * fine, height * fine)
+        samples = (pixels - first + 0.5) * fine - 0.5
+        lit = rasterize(samples, nearness(points), brightness, faces, width * fine, height * fine)
         tint(self.image, first[0], first[1], lit, fine, np.array(colour, float), MESH_OPACITY)
 
     def lines(self, segments: Array, colour: Colour, width: int) -> None:
@@ -128,7 +129,8 @@ class _Canvas:
     def _project(self, points: Array) -> tuple[Array, Array]:
         """Pixels, and which of them are near enough to the image to draw with; the lens does not see the rest."""
         pixels = self._camera.project(points)
-        return pixels, (np.abs(pixels - self._size / 2) < 2 * self._size.max()).all(axis=-1)
+        near = np.abs(pixels - self._size / 2) < 2 * self._size.max()
+        return pixels, near[..., 0] & near[..., 1]
 
 
 def _fixed_point(pixels: Array) -> Array:
