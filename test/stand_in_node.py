@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 
 from simulated_world import SimulatedStages, thing
@@ -11,6 +12,8 @@ from simulated_world import SimulatedStages, thing
 from tp2m_ros.categories import shipped_categories
 from tp2m_ros.config import PipelineConfig
 from tp2m_ros.engines.backends import choose_backend
+from tp2m_ros.io.overlay import draw_overlay
+from tp2m_ros.nodes import outputs
 from tp2m_ros.nodes.perception import PerceptionNode
 from tp2m_ros.nodes.process import run
 
@@ -41,5 +44,15 @@ class StandInPipeline(SimulatedStages):
         return super().reconstruct(frame, obj)
 
 
+def draw_when_let(*arguments):
+    """Waits for the file that STAND_IN_OVERLAY_GATE names."""
+    print("drawing", flush=True)
+    while not Path(os.environ["STAND_IN_OVERLAY_GATE"]).exists():
+        time.sleep(0.05)
+    return draw_overlay(*arguments)
+
+
 if __name__ == "__main__":
+    if "STAND_IN_OVERLAY_GATE" in os.environ:
+        outputs.draw_overlay = draw_when_let
     sys.exit(run(partial(PerceptionNode, StandInPipeline)))

@@ -139,6 +139,6 @@ def test_the_node_is_timed_through_its_topics():
     config = PipelineConfig()
     command.build_engines(config, [HEADLINE])
     figures = {each.task: each for each in ros.time_ros(config, HEADLINE, seconds=0)}
-    assert list(figures) == [names.FRAME, names.START, names.GIVEN_BOXES]
+    assert list(figures) == [names.FRAME, names.START, names.GIVEN_BOXES, names.WITH_OVERLAY, names.WITHOUT_PROFILE]
     assert figures[names.GIVEN_BOXES].found == 4
     assert set(figures[names.FRAME].stages) == {"tracker", names.ROS_SHARE}

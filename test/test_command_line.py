@@ -341,6 +341,15 @@ def test_doctor_names_each_fault(tp2m, monkeypatch):
     assert re.findall(r"^FAIL +(\w+)", said, re.MULTILINE) == ["cache", "model", "detector", "calibration"]
 
 
+@pytest.mark.parametrize(
+    ("environment", "advised"),
+    [({}, True), ({"RMW_IMPLEMENTATION": "rmw_zenoh_cpp"}, False), ({"FASTDDS_DEFAULT_PROFILES_FILE": "own"}, False)],
+)
+def test_doctor_offers_the_profile_only_for_an_untouched_fast_dds(monkeypatch, environment, advised):
+    monkeypatch.setattr(doctor.os, "environ", environment)
+    assert ["fastdds.xml" in finding.fix for finding in doctor._transport()] == [True] * advised
+
+
 def test_a_missing_extra_is_named(monkeypatch, capsys):
     monkeypatch.setattr("tp2m_ros.cli.doctor.run", Mock(side_effect=ModuleNotFoundError(name="fast_simplification")))
     assert main(["doctor"]) == 1

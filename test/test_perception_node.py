@@ -32,7 +32,7 @@ from tp2m_ros.io import messages
 from tp2m_ros.io.messages_cdr import serialize
 from tp2m_ros.networks.model import Model
 from tp2m_ros.nodes.detector import DetectorNode
-from tp2m_ros.paths import SHIPPED_MODEL
+from tp2m_ros.paths import FAST_DDS_PROFILE, FAST_DDS_PROFILE_VARIABLE, SHIPPED_MODEL
 from tp2m_ros.perception.objects import Detection
 
 pytestmark = pytest.mark.ros
@@ -265,6 +265,35 @@ def test_ctrl_c_ends_it_while_engines_build(rig):
     reported(rig, "engines", "Engines are loading")
     assert node.interrupt() == 0
     assert "Traceback" not in node.log
+
+
+@pytest.mark.parametrize("build_s", ["0", "1000"], ids=["running", "building"])
+def test_the_profile_gives_room_for_an_image_and_no_shared_memory_outlives_the_node(rig, build_s):
+    if "fastrtps" not in rclpy.get_rmw_implementation_identifier():
+        pytest.skip("This is about Fast DDS.")
+    node = rig.start(STAND_IN, env={"STAND_IN_BUILD_S": build_s, FAST_DDS_PROFILE_VARIABLE: str(FAST_DDS_PROFILE)})
+    rig.until(rig.status)
+    mapped = set(map(Path, re.findall(r"/dev/shm/fast\w+$", Path(f"/proc/{node.popen.pid}/maps").read_text(), re.M)))
+    (segment,) = [file for file in mapped if file.stat().st_size > 3840 * 2160 * 3]
+    assert node.interrupt() == 0
+    assert not segment.exists()
+
+
+def test_the_overlay_shows_its_own_image_and_holds_up_no_pose(rig, tmp_path):
+    gate = tmp_path / "gate"
+    node = rig.start(STAND_IN, env={"STAND_IN_OVERLAY_GATE": str(gate)})
+    objects, overlays, camera = listen_for_objects(rig), rig.listen("/perception_node/overlay", Image), FakeCamera(rig)
+    rig.until(lambda: "drawing" in node.log, camera)
+    camera.make_image = partial(image, shade=77)
+    later = [next_chair(rig, objects, camera) for _ in range(3)]
+    assert not overlays
+
+    gate.touch()
+    last = rig.until(lambda: [each for each in overlays if seconds(each) >= seconds(later[-1])])[0]
+    pixels = np.frombuffer(last.data, np.uint8).reshape(last.height, last.width, 3)
+    assert (last.header.frame_id, last.encoding, np.median(pixels)) == (FRAME_ID, "rgb8", 77)
+    assert np.ptp(pixels, axis=2).any()
+    assert not {seconds(each) for each in later[:-1]} & {seconds(each) for each in overlays}
 
 
 def test_two_cameras_do_not_share_frames(rig):

@@ -9,6 +9,8 @@ DATA = Path(__file__).parent / "data"
 SHIPPED_MODEL = DATA / "model"
 DEMO_PHOTO = DATA / "demo" / "motorbike.jpg"
 DEMO_CALIBRATION = DATA / "demo" / "camera.yaml"
+FAST_DDS_PROFILE = DATA / "fastdds.xml"
+FAST_DDS_PROFILE_VARIABLE = "FASTRTPS_DEFAULT_PROFILES_FILE"
 
 
 def cache_folder() -> Path:

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -84,9 +85,11 @@ def run(args: argparse.Namespace) -> int:
 def _findings(config: PipelineConfig, calibration: Path | None) -> Iterator[Finding]:
     libraries = _libraries()
     yield from libraries
-    yield _ros()
+    yield (ros := _ros())
     if any(finding.level == "FAIL" for finding in libraries):
         return  # The other checks import them.
+    if ros.level == "ok":
+        yield from _transport()
     yield _cache()
     yield from _models(config)
     yield from _backends(config.backend)
@@ -133,6 +136,16 @@ def _ros() -> Finding:
         packages = " ".join(f"ros-{distribution}-{name.replace('_', '-')}" for name in missing)
         return Finding("FAIL", "ROS 2", f"The nodes need {', '.join(missing)}.", f"sudo apt install {packages}")
     return Finding("ok", "ROS 2", "rclpy, cv_bridge and the message packages import")
+
+
+def _transport() -> Iterator[Finding]:
+    from tp2m_ros.paths import FAST_DDS_PROFILE, FAST_DDS_PROFILE_VARIABLE
+
+    on_fast_dds = "fastrtps" in (os.environ.get("RMW_IMPLEMENTATION") or "rmw_fastrtps_cpp")
+    configured = any(name.startswith(("FASTRTPS_", "FASTDDS_")) for name in os.environ)
+    if on_fast_dds and not configured:
+        fix = f"export {FAST_DDS_PROFILE_VARIABLE}={shlex.quote(str(FAST_DDS_PROFILE))} for the camera and the node"
+        yield Finding("note", "transport", "With Fast DDS's defaults, large images come late or not at all.", fix)
 
 
 def _cache() -> Finding:

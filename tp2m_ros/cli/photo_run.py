@@ -12,6 +12,7 @@ import numpy as np
 from tp2m_ros.cli import options
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.rotations import looking_along, to_viewpoint
+from tp2m_ros.heap import reuse_image_memory
 from tp2m_ros.io.images import write_photo
 from tp2m_ros.io.mesh_files import file_stem, write_mesh, write_scene
 from tp2m_ros.io.overlay import draw_overlay
@@ -28,6 +29,7 @@ _log = logging.getLogger(__name__)
 
 def run_photos(photos: Source, detections: Sequence[Detection] | None, args: argparse.Namespace) -> int:
     """A bad photo among several is reported and passed over. The exit status is then 1."""
+    reuse_image_memory()
     # Made on first use, so that a bad photo is refused before any model is loaded.
     pipeline = cache(lambda: options.pipeline_from(args))
     taken = {RESULTS_FILE}

@@ -14,6 +14,7 @@ from tp2m_ros.cli import options
 from tp2m_ros.config import InputConfig, TrackerConfig
 from tp2m_ros.errors import InputError
 from tp2m_ros.geometry.transforms import TransformBuffer, TransformError
+from tp2m_ros.heap import reuse_image_memory
 from tp2m_ros.io.messages import NANOSECONDS, add_transforms, label_categories, read_detections
 from tp2m_ros.io.pairing import TF_TOLERANCE_S
 from tp2m_ros.io.recorder import record_tracks
@@ -41,6 +42,7 @@ class _Problems:
 
 
 def run_replay(source: Source, inputs: InputConfig, args: argparse.Namespace) -> None:
+    reuse_image_memory()
     tracking = options.settings_from(args, TrackerConfig)
     problems = _Problems()
     frames = _usable_frames(source, inputs.fixed_frame, problems)

@@ -141,15 +141,18 @@ class ImageNode(LifecycleNode, ABC):
         if not all(trigger() == TransitionCallbackReturn.SUCCESS for trigger in transitions):
             self.exit_status = 1
 
-    def finish(self) -> bool:
-        """Stop for the process's end. False if the worker is in a long call that cannot be interrupted."""
+    def finish(self) -> None:
+        """Stop for the process's end. A worker that is in a long call cannot be interrupted, and is left to it."""
         self._stopping.set()
         if self._worker is not None:
             self._worker.join(EXIT_WAIT_S)
-            if self._worker.is_alive():
-                return False
-        self.on_deactivate(None)
-        return True
+        if self._worker is None or not self._worker.is_alive():
+            self.on_deactivate(None)
+
+    def destroy_node(self) -> None:
+        # rclpy forgets this part, which keeps the node on the graph and its files in /dev/shm.
+        self._state_machine.destroy_when_not_in_use()
+        super().destroy_node()
 
     def on_configure(self, state: LifecycleState) -> TransitionCallbackReturn:
         self.health.clear()

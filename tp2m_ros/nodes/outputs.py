@@ -1,6 +1,7 @@
 """The perception node's publishers. Nothing is made for a topic that nobody reads."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
@@ -13,6 +14,7 @@ from std_msgs.msg import Header
 from tp2m_ros.io import messages
 from tp2m_ros.io.messages_outputs import OUTPUT_TYPES, OutputEncoder
 from tp2m_ros.io.overlay import draw_overlay
+from tp2m_ros.nodes.side_job import SideJob
 from tp2m_ros.perception.objects import Frame
 from tp2m_ros.perception.track import Track
 
@@ -32,8 +34,8 @@ class Scene:
 
 
 class Outputs:
-    def __init__(self, node: Node, frame_prefix: str) -> None:
-        self._node = node
+    def __init__(self, node: Node, frame_prefix: str, surviving: Callable[[str], AbstractContextManager[None]]) -> None:
+        self._node, self._surviving = node, surviving
         self._encoder = OutputEncoder(frame_prefix)
         self._publishers = {
             topic: node.create_publisher(message_class(typename), topic, LATCHED_QOS if topic == MESHES else QOS)
@@ -41,6 +43,8 @@ class Outputs:
         }
         self._publishers[OVERLAY] = node.create_publisher(Image, OVERLAY, 1)
         self._bridge = CvBridge()
+        # Drawing takes several times as long as a whole frame does on a GPU.
+        self.overlays = SideJob(self._publish_overlay, "tp2m_overlay")
         self._mesh_readers: set[bytes] = set()
         self._newcomers = False
 
@@ -67,19 +71,23 @@ class Outputs:
         for topic, data in self._encoder.encode(header, scene.tracks, topics, resend):
             self._publishers[topic].publish(data)
         if OVERLAY in topics:
-            objects = {self.name_of(track): track.object for track in scene.tracks}
-            overlay = draw_overlay(scene.frame.rgb, scene.frame.camera, objects)
-            image = self._bridge.cv2_to_imgmsg(overlay, "rgb8")
-            image.header = scene.header
-            self._publishers[OVERLAY].publish(image)
+            self.overlays.offer(scene)
 
     def greet_newcomers(self, scene: Scene) -> None:
         if self._newcomers:
             self.publish(scene, [MESHES])
 
     def close(self) -> None:
+        self.overlays.close()
         for publisher in self._publishers.values():
             self._node.destroy_publisher(publisher)
+
+    def _publish_overlay(self, scene: Scene) -> None:
+        with self._surviving("overlay"):
+            objects = {self.name_of(track): track.object for track in scene.tracks}
+            image = self._bridge.cv2_to_imgmsg(draw_overlay(scene.frame.rgb, scene.frame.camera, objects), "rgb8")
+            image.header = scene.header
+            self._publishers[OVERLAY].publish(image)
 
 
 def message_class(typename: str) -> type:

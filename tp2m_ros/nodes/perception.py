@@ -60,7 +60,7 @@ class PerceptionNode(ImageNode):
         self.settings.check = self._check
         self.backend = self.pipeline.backend
         self.tracker = Tracker(self.pipeline, self.settings[TrackerConfig], background_meshes=True)
-        self.outputs = Outputs(self, self._frame_prefix())
+        self.outputs = Outputs(self, self._frame_prefix(), self.surviving)
 
     def warm_up(self) -> None:
         self.pipeline.warm_up(detector=not self.settings[InputConfig].use_detections, meshes=True)
@@ -90,6 +90,7 @@ class PerceptionNode(ImageNode):
         super().disconnect()
         while self._tf_subscriptions:
             self.destroy_subscription(self._tf_subscriptions.pop())
+        self.outputs.overlays.cancel()
         if self._scene is not None:
             self.outputs.publish(replace(self._scene, tracks=[]), ["~/wireframes", MESHES])
         self._scene = None

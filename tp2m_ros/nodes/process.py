@@ -15,6 +15,7 @@ from rclpy.logging import get_logger
 from rclpy.signals import SignalHandlerOptions
 
 from tp2m_ros.errors import Tp2mError
+from tp2m_ros.heap import reuse_image_memory
 from tp2m_ros.nodes.health import LOG_PERIOD_S
 
 SPIN_S = 0.1
@@ -23,6 +24,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 def run(make_node: Callable[[], Any]) -> int:
     """Run a node that has `start()`, `finish()` and `exit_status`, until a signal comes or it sets that status."""
+    reuse_image_memory()
     for number in STOP_SIGNALS:
         signal.signal(number, signal.default_int_handler)
     try:
@@ -41,9 +43,9 @@ def run(make_node: Callable[[], Any]) -> int:
     except KeyboardInterrupt:
         return 0
     _spin(node)
-    if node.finish():
-        node.destroy_node()
-        rclpy.shutdown()
+    node.finish()
+    node.destroy_node()
+    rclpy.shutdown()
     sys.stdout.flush()
     # Python's own shutdown would wait for a mesh or a build, for longer than the 5 s that `ros2 launch` allows.
     os._exit(node.exit_status or 0)

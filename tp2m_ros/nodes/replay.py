@@ -66,13 +66,12 @@ class ReplayNode(Node):
         self._next = next(self._shots, None)
         self.create_timer(TICK_S, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
-    def finish(self) -> bool:
+    def finish(self) -> None:
         """At the recording's end, let its last messages arrive."""
         if self.exit_status == 0:
             for publisher in self._out.values():
                 publisher.wait_for_all_acked(ACK_WAIT)
             time.sleep(LINGER_S)
-        return True
 
     def _laps(self) -> Iterator[Shot]:
         """A bag keeps its stamps, so its time goes back with each lap. Photos and videos go on from the present."""

@@ -19,7 +19,7 @@ from tp2m_ros.geometry.camera import Camera
 from tp2m_ros.io import messages
 from tp2m_ros.io.messages_cdr import serialize
 from tp2m_ros.io.messages_outputs import OUTPUT_TYPES
-from tp2m_ros.nodes.outputs import MESHES, QOS, message_class
+from tp2m_ros.nodes.outputs import MESHES, OVERLAY, QOS, message_class
 from tp2m_ros.perception.objects import Detection
 
 OBJECTS = "~/objects"
@@ -27,7 +27,7 @@ SPIN_S = 0.005
 
 
 class TimedCamera(Node):
-    """Reads every output but the overlay, as bytes, so that decoding takes none of the node's processor time."""
+    """Reads the outputs as bytes, so that decoding takes none of the node's processor time."""
 
     def __init__(self, scene: Any) -> None:
         super().__init__("timed_camera")
@@ -45,8 +45,9 @@ class TimedCamera(Node):
         self._names: list[str] = []
         self._meshed: set[str] = set()
         callbacks = {OBJECTS: self._on_objects, MESHES: self._on_meshes}
-        for topic, typename in OUTPUT_TYPES.items():
-            if topic != MESHES or self._shows_meshes:
+        shown = {MESHES: self._shows_meshes, OVERLAY: bool(scene["shows_overlay"])}
+        for topic, typename in (OUTPUT_TYPES | {OVERLAY: "sensor_msgs/msg/Image"}).items():
+            if shown.get(topic, True):
                 name, callback = topic.replace("~", "perception_node"), callbacks.get(topic, lambda _: None)
                 self.create_subscription(message_class(typename), name, callback, QOS, raw=True)
         self._spinner = SingleThreadedExecutor()

@@ -15,6 +15,7 @@ from tp2m_ros.evaluation.timing.scene import Case
 
 PYTHON, BASELINE, COMMAND_LINE, ROS = "Python", "Baseline", "Command line", "ROS"
 FRAME, TRACKED_FRAME, GIVEN_BOXES = "Frame with the detector", "Tracked frame", "Frame with given boxes"
+WITH_OVERLAY, WITHOUT_PROFILE = "The same, overlay read", "The same, no DDS profile"
 MESH, MATCHING, MESSAGES = "One mesh", "Matching one object, all classes", "Filling the messages"
 PHOTO, START, HELP = "Photo to files", "Start to first pose", "tp2m --help"
 ENGINE = "engine"

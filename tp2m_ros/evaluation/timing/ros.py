@@ -19,6 +19,7 @@ from tp2m_ros.evaluation.timing.children import Child, started
 from tp2m_ros.evaluation.timing.command import engine_settings
 from tp2m_ros.evaluation.timing.figures import Figure, Memory, MemoryGauge, Run, sample
 from tp2m_ros.evaluation.timing.scene import FRAME_PERIOD_S, HEADLINE, Case
+from tp2m_ros.paths import FAST_DDS_PROFILE, FAST_DDS_PROFILE_VARIABLE
 
 NODE, CAMERA = "tp2m_ros.nodes.timed_node", "tp2m_ros.nodes.timed_camera"
 # Any of these may name another machine, or a middleware that would reach one.
@@ -47,16 +48,18 @@ def isolated(environment: Mapping[str, str]) -> dict[str, str]:
 
 
 def time_ros(config: PipelineConfig, case: Case, seconds: float) -> Iterator[Figure]:
-    if case == HEADLINE:
-        first, runs, memory = _session(config, case, seconds, own_detector=True)
-        yield Figure.of(names.ROS, names.FRAME, case, runs, memory)
-        yield Figure.of(names.ROS, names.START, case, [first], Memory())
-    _, runs, memory = _session(config, case, seconds, own_detector=False)
-    yield Figure.of(names.ROS, names.GIVEN_BOXES, case, runs, memory)
+    tasks = (names.FRAME, names.GIVEN_BOXES, names.WITH_OVERLAY, names.WITHOUT_PROFILE)
+    for task in tasks if case == HEADLINE else [names.GIVEN_BOXES]:
+        first, runs, memory = _session(config, case, seconds, task)
+        yield Figure.of(names.ROS, task, case, runs, memory)
+        if task == names.FRAME:
+            yield Figure.of(names.ROS, names.START, case, [first], Memory())
 
 
-def _session(config: PipelineConfig, case: Case, seconds: float, own_detector: bool) -> tuple[Run, list[Run], Memory]:
+def _session(config: PipelineConfig, case: Case, seconds: float, task: str) -> tuple[Run, list[Run], Memory]:
     """The time from the node's start to its first answer, the frames that follow, and the node's memory."""
+    own_detector = task == names.FRAME
+    profile = {} if task == names.WITHOUT_PROFILE else {FAST_DDS_PROFILE_VARIABLE: str(FAST_DDS_PROFILE)}
     frame, detections = case.scene()
     parameters: dict[str, object] = {"use_detections": not own_detector, "detect_every": 1, "max_objects": case.objects}
     parameters |= {"min_score": 0.0, "settle_s": 0.0, **engine_settings(config)}
@@ -72,8 +75,9 @@ def _session(config: PipelineConfig, case: Case, seconds: float, own_detector: b
             category=str(detections[0].category),
             period_s=FRAME_PERIOD_S,
             shows_meshes=case == HEADLINE,
+            shows_overlay=task == names.WITH_OVERLAY,
         )
-        environment, ros_arguments = isolated(os.environ) | {"ROS_LOG_DIR": temporary}, _ros_arguments()
+        environment, ros_arguments = isolated(os.environ) | {"ROS_LOG_DIR": temporary} | profile, _ros_arguments()
         gauge, began = MemoryGauge(), time.perf_counter()
         with (
             started(NODE, [*ros_arguments, "--params-file", str(settings)], environment) as node,
