@@ -108,6 +108,21 @@ def test_threads_share_an_engine_and_keep_their_results(engine):
         np.testing.assert_array_equal(list(pool.map(lambda batch: engine(*batch)[1], batches)), expected)
 
 
+@pytest.mark.parametrize("count", [2, 3, 7])
+def test_rows_side_by_side_equal_rows_in_turn(monkeypatch, count):
+    if reason := why_unusable("openvino"):
+        pytest.skip(reason)
+    engines = []
+    for threads in ("1", "2"):
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        engines.append(load_engine(toy_graph(), "openvino"))
+    assert [engine._most_rows for engine in engines] == [1, 4]
+    in_turn, side_by_side = (engine(*toy_inputs(count)) for engine in engines)
+    engines[1](*toy_inputs(count, seed=1))
+    for ours, expected in zip(side_by_side, in_turn, strict=True):
+        np.testing.assert_allclose(ours, expected, rtol=1e-5)
+
+
 @pytest.mark.parametrize("backend", ["onnxruntime", "openvino"])
 def test_a_cached_cpu_engine_needs_no_torch_and_reports_to_nobody(backend, tmp_path):
     if reason := why_unusable(backend):

@@ -9,7 +9,7 @@ from tp2m_ros.networks.graph import Graph
 
 
 class CpuEngine(CompiledEngine):
-    """Runs one row at a time. A row keeps a few cores busy, so a batch would only take more memory."""
+    """Is built for one row. A row keeps a few cores busy, so a batch would only take more memory."""
 
     def __init__(self, graph: Graph, folder: Path) -> None:
         super().__init__(graph, folder)

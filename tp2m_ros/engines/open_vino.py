@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -21,6 +22,9 @@ MODEL_FILE = "model.blob"
 # Importing openvino imports this converter if it can, and the converter reports each import to Intel.
 REPORTING_MODULE = "openvino.tools.ovc"
 
+# Two rows on half the cores each finish sooner than one after the other on all. It takes a second copy of the network.
+STREAMS = 2
+
 BFLOAT16, INT8 = "bfloat16", "int8"
 # The CPU flags that make each faster than float32. Where both are, bfloat16 is as fast and keeps more digits.
 INSTRUCTIONS = {BFLOAT16: {"avx512_bf16"}, INT8: {"avx512_vnni", "avx_vnni"}}
@@ -38,8 +42,13 @@ class OpenVinoEngine(CpuEngine):
     def __init__(self, graph: Graph, folder: Path) -> None:
         super().__init__(graph, folder)
         self._lock = threading.Lock()
-        model = _core().import_model((folder / MODEL_FILE).read_bytes(), DEVICE, _settings())
-        self._request = model.create_infer_request()
+        blob = (folder / MODEL_FILE).read_bytes()
+        self._request = _core().import_model(blob, DEVICE, _settings()).create_infer_request()
+        self._side_by_side: list[Any] = []
+        if max(graph.batch_sizes) >= STREAMS and thread_count() % STREAMS == 0:
+            model = _core().import_model(blob, DEVICE, _settings() | {"NUM_STREAMS": STREAMS})
+            self._most_rows = max(graph.batch_sizes)
+            self._side_by_side = [model.create_infer_request() for _ in range(self._most_rows)]
 
     @classmethod
     def environment(cls) -> Mapping[str, str]:
@@ -54,8 +63,17 @@ class OpenVinoEngine(CpuEngine):
         (folder / MODEL_FILE).write_bytes(_core().compile_model(model, DEVICE, _settings()).export_model().getvalue())
 
     def _run(self, arrays: tuple[Array, ...]) -> tuple[Array, ...]:
+        rows = [[array[row : row + 1] for array in arrays] for row in range(len(arrays[0]))]
+        requests = self._side_by_side[: len(rows) - len(rows) % STREAMS]
         with self._lock:
-            return tuple(self._request.infer(arrays).to_tuple())
+            # Each is waited for even after a Ctrl-C, or the next call would find it busy.
+            with ExitStack() as running:
+                for request, row in zip(requests, rows, strict=False):
+                    running.callback(request.wait)
+                    request.start_async(row)
+            outputs = [[tensor.data for tensor in request.output_tensors] for request in requests]
+            outputs += [self._request.infer(row).to_tuple() for row in rows[len(requests) :]]
+            return tuple(np.concatenate(parts) for parts in zip(*outputs, strict=True))
 
 
 @cache
