@@ -4,7 +4,7 @@ import json
 import logging
 import os
 from contextlib import closing
-from itertools import count, repeat
+from itertools import count, groupby, repeat
 from types import SimpleNamespace
 
 import numpy as np
@@ -21,7 +21,7 @@ from tp2m_ros.evaluation.timing.children import started
 from tp2m_ros.evaluation.timing.figures import Figure, Memory, MemoryGauge, Run, sample
 from tp2m_ros.evaluation.timing.files import write_benchmark
 from tp2m_ros.evaluation.timing.report import timing_report
-from tp2m_ros.evaluation.timing.scene import HEADLINE, RESOLUTIONS, SWEEP
+from tp2m_ros.evaluation.timing.scene import CROWD, HEADLINE, RESOLUTIONS, SWEEP
 from tp2m_ros.perception.boxes import overlap
 
 
@@ -61,6 +61,18 @@ def test_a_stage_is_not_charged_for_the_stages_within_it(monkeypatch):
     assert stages.inner is unwrapped
 
 
+def test_few_objects_and_many_are_timed_in_turns(monkeypatch):
+    order = []
+
+    def tasks(pipeline, case):
+        yield names.FRAME, lambda: order.append(case) or range(case.objects)
+
+    monkeypatch.setattr(python, "_frame_tasks", tasks)
+    few, many = python.time_in_turns(None, seconds=0)
+    assert (few.found, many.found, many.runs) == (4, 64, names.FEWEST_RUNS)
+    assert [case for case, _ in groupby(order)] == [HEADLINE, CROWD] * names.FEWEST_RUNS + [HEADLINE]
+
+
 def test_the_first_run_only_warms_up():
     assert [run.ms for run in sample((Run(ms, 1) for ms in count()), seconds=0)] == [1, 2, 3]
 
@@ -75,14 +87,15 @@ def test_gpu_memory_is_what_came_into_use(monkeypatch, answers, expected_mb):
 
 def test_targets_follow_from_the_figures_and_the_hardware(tmp_path):
     figures = [figure(names.PYTHON, names.FRAME, case, 10.0 * case.objects, 10.0) for case in SWEEP]
+    figures += [figure(names.IN_TURNS, names.FRAME, case, 5.0 * case.objects, 10.0) for case in (HEADLINE, CROWD)]
     figures.append(figure(names.BASELINE, names.FRAME, HEADLINE, 150.0, 400.0))
     report = timing_report(figures, on_gpu=False)
     assert row(report, f"{names.FRAME}, speed") == ["3.00", "at least 2.5", "yes"]
     assert row(report, "Frame against its engines") == ["1.25", "at most 1.2", "no"]
-    assert row(report, "Frame, 64 objects against 4") == ["13.0", "at most 16", "yes"]
+    assert row(report, "Frame, 64 objects against 4") == ["11.0", "at most 16", "yes"]
     assert row(report, "Most host memory") == ["6400", "at most 1500", "no"]
     assert row(report, "4K") == ["1", "20.0 (20.0)"]
-    assert "ROS" not in report
+    assert "ROS" not in report and names.IN_TURNS not in report
     assert row(timing_report(figures, on_gpu=True), f"{names.FRAME}, ms") == ["50.0", "at most 5", "no"]
     write_benchmark(tmp_path, {"backend": "tensorrt", "gpu": "Orin"}, figures, report)
     assert np.asarray(Image.open(tmp_path / "benchmark.png")).std() > 10
@@ -113,6 +126,7 @@ def test_a_failed_case_loses_no_other(monkeypatch, caplog, capsys):
         raise Tp2mError("out of memory")
 
     monkeypatch.setattr(python, "time_python", failing)
+    monkeypatch.setattr(python, "time_in_turns", lambda pipeline, seconds: [])
     monkeypatch.setattr(command, "build_engines", lambda config, cases: None)
     assert main(["benchmark", "--skip", "command-line", "ros", "baseline"]) == 1
     assert "Python at 4K with 64 objects was not timed: out of memory" in caplog.text

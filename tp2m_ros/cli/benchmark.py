@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tp2m_ros.evaluation.timing.figures import Figure
 
 OPTIONAL_PARTS = ("sweep", "command-line", "ros", "baseline")
-_SWEEP_SHARE = 0.2
+_SWEEP_SHARE, _IN_TURNS_SHARE = 0.2, 6
 
 _log = logging.getLogger(__name__)
 
@@ -65,8 +65,8 @@ def _measurements(
     config: PipelineConfig, args: argparse.Namespace
 ) -> Iterator[tuple[str, Callable[[], Iterator["Figure"]]]]:
     from tp2m_ros.evaluation.timing.command import build_engines, time_command_line
-    from tp2m_ros.evaluation.timing.figures import BASELINE, COMMAND_LINE, PYTHON, ROS, MemoryGauge
-    from tp2m_ros.evaluation.timing.python import time_baseline, time_python
+    from tp2m_ros.evaluation.timing.figures import BASELINE, COMMAND_LINE, IN_TURNS, PYTHON, ROS, MemoryGauge
+    from tp2m_ros.evaluation.timing.python import time_baseline, time_in_turns, time_python
     from tp2m_ros.evaluation.timing.ros import has_ros, time_ros
     from tp2m_ros.evaluation.timing.scene import HEADLINE, SWEEP
     from tp2m_ros.perception.pipeline import Pipeline
@@ -75,7 +75,8 @@ def _measurements(
     seconds = {HEADLINE: args.seconds} | dict.fromkeys(sweep, _SWEEP_SHARE * args.seconds)
     build_engines(config, list(seconds))
     gauge = MemoryGauge()
-    interfaces = {PYTHON: partial(time_python, Pipeline(**asdict(config)), gauge)}
+    pipeline = Pipeline(**asdict(config))
+    interfaces = {PYTHON: partial(time_python, pipeline, gauge)}
     if "command-line" not in args.skip:
         interfaces[COMMAND_LINE] = partial(time_command_line, config)
     if "ros" not in args.skip and has_ros():
@@ -85,6 +86,8 @@ def _measurements(
     for interface, measure in interfaces.items():
         for case, duration in seconds.items():
             yield f"{interface} at {case.resolution} with {case.objects} objects", partial(measure, case, duration)
+    if sweep:
+        yield IN_TURNS, partial(time_in_turns, pipeline, _IN_TURNS_SHARE * args.seconds)
     # Last, so that its memory is in no other figure.
     if "baseline" not in args.skip:
         yield BASELINE, partial(time_baseline, config, args.seconds)

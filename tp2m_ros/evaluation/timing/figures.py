@@ -14,6 +14,8 @@ import numpy as np
 from tp2m_ros.evaluation.timing.scene import Case
 
 PYTHON, BASELINE, COMMAND_LINE, ROS = "Python", "Baseline", "Command line", "ROS"
+IN_TURNS = "Python, in turns"
+"""Figures that serve only for their ratio."""
 FRAME, TRACKED_FRAME, GIVEN_BOXES = "Frame with the detector", "Tracked frame", "Frame with given boxes"
 WITH_OVERLAY, WITHOUT_PROFILE = "The same, overlay read", "The same, no DDS profile"
 MESH, MATCHING, MESSAGES = "One mesh", "Matching one object, all classes", "Filling the messages"

@@ -6,13 +6,13 @@ from contextlib import suppress
 from tp2m_ros.evaluation.reports import table
 from tp2m_ros.evaluation.timing import figures as names
 from tp2m_ros.evaluation.timing.figures import Figure, Times
-from tp2m_ros.evaluation.timing.scene import HEADLINE, OBJECT_COUNTS, SWEEP, Case
+from tp2m_ros.evaluation.timing.scene import CROWD, HEADLINE, SWEEP, Case
 
 AT_MOST, AT_LEAST = "at most", "at least"
 
 
 def timing_report(figures: Sequence[Figure], on_gpu: bool) -> str:
-    headline = [figure for figure in figures if (figure.resolution, figure.objects) == HEADLINE]
+    headline = [it for it in figures if (it.resolution, it.objects) == HEADLINE and it.interface != names.IN_TURNS]
     tables = [_targets(figures, on_gpu), _overview(headline), _stages(headline), _sweep(figures)]
     return "\n\n".join(filter(None, tables))
 
@@ -22,7 +22,7 @@ def swept(figures: Sequence[Figure]) -> dict[tuple[str, str], list[Figure]]:
     series: dict[tuple[str, str], list[Figure]] = {}
     for figure in sorted(figures, key=lambda figure: figure.objects):
         series.setdefault((figure.interface, figure.task), []).append(figure)
-    return {key: found for key, found in series.items() if len(found) > 1}
+    return {key: found for key, found in series.items() if len(found) > 1 and key[0] != names.IN_TURNS}
 
 
 def _targets(figures: Sequence[Figure], on_gpu: bool) -> str:
@@ -48,6 +48,9 @@ def _goals(figures: Sequence[Figure], on_gpu: bool) -> Iterator[tuple[str, Calla
     def speed_up(task: str) -> float:
         return of(task, names.BASELINE).engines.median_ms / ms(task)
 
+    def growth(task: str) -> float:
+        return ms(task, names.IN_TURNS, CROWD) / ms(task, names.IN_TURNS)
+
     if on_gpu:
         yield f"{names.FRAME}, ms", lambda: ms(names.FRAME), AT_MOST, 5
         yield f"{names.TRACKED_FRAME}, ms", lambda: ms(names.TRACKED_FRAME), AT_MOST, 2.5
@@ -63,10 +66,8 @@ def _goals(figures: Sequence[Figure], on_gpu: bool) -> Iterator[tuple[str, Calla
     climbing = "Matching, speed against hill climbing"
     yield climbing, lambda: ms(names.MATCHING, names.BASELINE) / ms(names.MATCHING), AT_LEAST, 200
     yield "ROS's share, ms", lambda: of(names.FRAME, names.ROS).stages[names.ROS_SHARE].median_ms, AT_MOST, 2
-    crowd = HEADLINE._replace(objects=max(OBJECT_COUNTS))
-    yield "Frame, 64 objects against 4", lambda: ms(names.FRAME, case=crowd) / ms(names.FRAME), AT_MOST, 16
-    tracked = names.TRACKED_FRAME
-    yield f"{tracked}, 64 objects against 4", lambda: ms(tracked, case=crowd) / ms(tracked), AT_MOST, 16
+    yield "Frame, 64 objects against 4", lambda: growth(names.FRAME), AT_MOST, 16
+    yield f"{names.TRACKED_FRAME}, 64 objects against 4", lambda: growth(names.TRACKED_FRAME), AT_MOST, 16
     yield f"{names.START}, command line, s", lambda: ms(names.START, names.COMMAND_LINE) / 1000, AT_MOST, 5
     yield f"{names.START}, node, s", lambda: ms(names.START, names.ROS) / 1000, AT_MOST, 5
     yield f"`{names.HELP}`, s", lambda: ms(names.HELP, names.COMMAND_LINE) / 1000, AT_MOST, 0.3

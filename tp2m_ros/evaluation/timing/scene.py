@@ -34,4 +34,5 @@ class Case(NamedTuple):
 
 
 HEADLINE = Case("720p", 4)
+CROWD = HEADLINE._replace(objects=max(OBJECT_COUNTS))
 SWEEP = tuple(Case(resolution, count) for resolution in RESOLUTIONS for count in OBJECT_COUNTS)
