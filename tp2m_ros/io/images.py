@@ -62,7 +62,11 @@ def rgb_from_message(message: Any) -> Array:
 def depth_from_message(message: Any) -> Array:
     """(H, W) float32 metres from an `Image` or a compressedDepth `CompressedImage`; NaN where there is no reading."""
     depth = _decompress_depth(message) if hasattr(message, "format") else unpack_depth(message)
-    depth[~(np.isfinite(depth) & (depth > 0))] = np.nan
+    # Holes are scattered, and indexing by a mask would stumble at each. Here they become 0 / 0, or NaN already.
+    known = ((depth > 0) & (depth < np.inf)).astype(np.float32)
+    with np.errstate(invalid="ignore"):
+        depth *= known
+        depth /= known
     return depth
 
 

@@ -118,9 +118,9 @@ def _from_depth(match: Match, frame: Frame, prior: _Scale) -> _Scale | None:
     if known.sum() < max(_MIN_DEPTH_CELLS, _MIN_DEPTH_SHARE * len(known)):
         return None
 
-    distance = float(np.median(predicted[known]))
+    distance = _middle(np.sort(predicted[known]))
     agreeing = _densest(np.log(measured[known] / predicted[known]), 2 * (_SURFACE_SLACK / distance + _DEPTH_SPREAD))
-    diagonal_m = math.exp(np.median(agreeing))
+    diagonal_m = math.exp(_middle(agreeing))
     if len(agreeing) < _MIN_AGREEING_SHARE * known.sum() or diagonal_m > MAX_OVERSIZE * prior.diagonal_m:
         return None
     spread = math.hypot(_DEPTH_SPREAD, _SURFACE_SPREAD / distance)
@@ -128,8 +128,13 @@ def _from_depth(match: Match, frame: Frame, prior: _Scale) -> _Scale | None:
     return _Scale("depth", diagonal_m, spread, -position / (position @ position))
 
 
+def _middle(ordered: Array) -> float:
+    """The median of sorted values."""
+    return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
+
+
 def _densest(values: Array, width: float) -> Array:
-    """The most values that fit in a window. Unlike a median, it is not pulled by background on one side."""
+    """The most values that fit in a window, sorted. Unlike a median, it is not pulled by background on one side."""
     ordered = np.sort(values)
     ends = np.searchsorted(ordered, ordered + width)
     start = np.argmax(ends - np.arange(len(ordered)))
@@ -177,9 +182,10 @@ def _straightened(match: Match, up: Array, tilt_spread: float) -> Match | None:
     rotation, position = match.camera_from_object[:3, :3], match.camera_from_object[:3, 3]
     if up @ rotation[:, 2] < math.cos(_MAX_TILT):
         return None
-    axis = np.cross(rotation[:, 2], up)
     level_axes = rotation[:, :2].T
-    tilt = level_axes @ axis / np.sinc(math.asin(np.linalg.norm(axis)) / math.pi)
+    x, y = (level_axes @ up).tolist()
+    sine = max(math.hypot(x, y), 1e-12)
+    tilt = np.array([-y, x]) * (math.asin(sine) / sine)
     observation = np.hstack([np.zeros((2, 3)), level_axes])
     information = inverse(observation @ match.covariance @ observation.T + tilt_spread**2 * np.eye(2))
     if tilt @ information @ tilt > _MAX_TILT_SIGMAS**2:
