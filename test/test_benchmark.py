@@ -155,4 +155,5 @@ def test_the_node_is_timed_through_its_topics():
     figures = {each.task: each for each in ros.time_ros(config, HEADLINE, seconds=0)}
     assert list(figures) == [names.FRAME, names.START, names.GIVEN_BOXES, names.WITH_OVERLAY, names.WITHOUT_PROFILE]
     assert figures[names.GIVEN_BOXES].found == 4
-    assert set(figures[names.FRAME].stages) == {"tracker", names.ROS_SHARE}
+    assert set(figures[names.FRAME].stages) == {names.TRACKER, names.ROS_SHARE, names.ROUND_TRIP}
+    assert len(row(timing_report(list(figures.values()), on_gpu=False), names.ROUND_TRIP)) == 4

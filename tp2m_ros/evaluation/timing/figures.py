@@ -23,6 +23,7 @@ PHOTO, START, HELP = "Photo to files", "Start to first pose", "tp2m --help"
 ENGINE = "engine"
 """The last word of each stage that is a network's own call."""
 ROS_SHARE, OTHER = "convert, fill and publish", "other"
+TRACKER, ROUND_TRIP = "tracker", "round trip less the tracker"
 
 FEWEST_RUNS = 3
 _GPU_QUERY = ("nvidia-smi", "--query-gpu=memory.used", "--format=csv,noheader,nounits")
@@ -37,7 +38,7 @@ class Run:
     found: int
     """How many objects it worked on."""
     stages_ms: Mapping[str, float] = field(default_factory=dict)
-    """No stage's time includes another's."""
+    """No stage's time includes another's, but for `ROUND_TRIP`."""
 
 
 @dataclass(frozen=True)

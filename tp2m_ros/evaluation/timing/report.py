@@ -13,7 +13,12 @@ AT_MOST, AT_LEAST = "at most", "at least"
 
 def timing_report(figures: Sequence[Figure], on_gpu: bool) -> str:
     headline = [it for it in figures if (it.resolution, it.objects) == HEADLINE and it.interface != names.IN_TURNS]
-    tables = [_targets(figures, on_gpu), _overview(headline), _stages(headline), _sweep(figures)]
+    tasks = (names.FRAME, names.TRACKED_FRAME, names.MESH)
+    stages = [
+        _stages("Stage", [it for it in headline if it.interface == names.PYTHON and it.task in tasks]),
+        _stages("Through ROS", [it for it in headline if it.interface == names.ROS and it.stages]),
+    ]
+    tables = [_targets(figures, on_gpu), _overview(headline), *stages, _sweep(figures)]
     return "\n\n".join(filter(None, tables))
 
 
@@ -93,13 +98,11 @@ def _overview(headline: Sequence[Figure]) -> str:
     return table(header, rows) if rows else ""
 
 
-def _stages(headline: Sequence[Figure]) -> str:
-    tasks = (names.FRAME, names.TRACKED_FRAME, names.MESH)
-    columns = [figure for figure in headline if figure.interface == names.PYTHON and figure.task in tasks]
+def _stages(title: str, columns: Sequence[Figure]) -> str:
     stages = dict.fromkeys(stage for figure in columns for stage in figure.stages)
     ordered = sorted(stages, key=lambda stage: stage == names.OTHER)
     rows = [(stage, *(_times(figure.stages.get(stage)) for figure in columns)) for stage in ordered]
-    return table(("Stage, ms (p99)", *(figure.task for figure in columns)), rows) if rows else ""
+    return table((f"{title}, ms (p99)", *(figure.task for figure in columns)), rows) if rows else ""
 
 
 def _sweep(figures: Sequence[Figure]) -> str:

@@ -105,7 +105,8 @@ def _frames(node: Child, camera: Child) -> Iterator[tuple[Run, bool]]:
         except Tp2mError as error:
             raise Tp2mError(f"{error} The node logged: {node.last_words()}") from error
         inside = _record(node)
-        stages = {"tracker": inside["tracker_ms"], names.ROS_SHARE: inside["share_ms"]}
+        stages = {names.TRACKER: inside["tracker_ms"], names.ROS_SHARE: inside["share_ms"]}
+        stages[names.ROUND_TRIP] = outside["ms"] - inside["tracker_ms"]
         yield Run(outside["ms"], outside["found"], stages), outside["settled"]
 
 
