@@ -1,5 +1,7 @@
+import gc
 import logging
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -155,6 +157,15 @@ def test_int8_is_for_networks_of_mostly_linear_layers(monkeypatch, kernel, error
     load_engine(graph, "openvino")
     ours, exact = (load_engine(graph, backend)(maps)[0] for backend in ("openvino", "torch"))
     assert errors[0] <= (ours - exact).std() / exact.std() < errors[1]
+
+
+def test_an_engine_outlives_its_cache(engine, cache):
+    expected = engine(*toy_inputs(3))[1]
+    loaded = load_engine(toy_graph(), engine.backend)
+    for entry in filter(Path.is_dir, cache.glob(f"engines/toy-{engine.backend}-*")):
+        shutil.rmtree(entry)
+    gc.collect()
+    np.testing.assert_array_equal(loaded(*toy_inputs(3))[1], expected)
 
 
 def test_a_truncated_model_is_rebuilt(cache):

@@ -1,5 +1,6 @@
 """The `openvino` backend: bfloat16 or else int8, for an x86 CPU that has either. Once built, it needs no torch."""
 
+import mmap
 import sys
 import threading
 from collections.abc import Mapping
@@ -22,7 +23,7 @@ MODEL_FILE = "model.blob"
 # Importing openvino imports this converter if it can, and the converter reports each import to Intel.
 REPORTING_MODULE = "openvino.tools.ovc"
 
-# Two rows on half the cores each finish sooner than one after the other on all. It takes a second copy of the network.
+# Two rows on half the cores each finish sooner than one after the other on all. Its weights are then held twice.
 STREAMS = 2
 
 BFLOAT16, INT8 = "bfloat16", "int8"
@@ -42,13 +43,18 @@ class OpenVinoEngine(CpuEngine):
     def __init__(self, graph: Graph, folder: Path) -> None:
         super().__init__(graph, folder)
         self._lock = threading.Lock()
-        blob = (folder / MODEL_FILE).read_bytes()
+        # The models point into the mapped file, and have no copy of it.
+        with (folder / MODEL_FILE).open("rb") as file:
+            self._mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        blob = _openvino().Tensor(np.frombuffer(self._mapped, np.uint8), shared_memory=True)
         self._request = _core().import_model(blob, DEVICE, _settings()).create_infer_request()
         self._side_by_side: list[Any] = []
         if max(graph.batch_sizes) >= STREAMS and thread_count() % STREAMS == 0:
             model = _core().import_model(blob, DEVICE, _settings() | {"NUM_STREAMS": STREAMS})
             self._most_rows = max(graph.batch_sizes)
             self._side_by_side = [model.create_infer_request() for _ in range(self._most_rows)]
+        # Most weights are now rearranged elsewhere. The pages that are still needed come back from the file.
+        self._mapped.madvise(mmap.MADV_DONTNEED)
 
     @classmethod
     def environment(cls) -> Mapping[str, str]:
@@ -124,11 +130,15 @@ def _settings() -> dict[str, Any]:
 
 @cache
 def _core() -> Any:
+    return _openvino().Core()
+
+
+def _openvino() -> Any:
     modules: dict[str, Any] = sys.modules
     # None makes that one import fail, which openvino allows for.
     modules.setdefault(REPORTING_MODULE, None)
     try:
-        return import_module("openvino").Core()
+        return import_module("openvino")
     finally:
         if modules[REPORTING_MODULE] is None:
             del modules[REPORTING_MODULE]
