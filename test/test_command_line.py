@@ -142,6 +142,14 @@ def test_a_box_that_gives_no_pose_is_not_dropped_in_silence(tp2m, command):
     assert "--min-score" not in tp2m(f"{command} a.png {FOCAL} --box chair=250,180,390,330")
 
 
+@pytest.mark.parametrize("command", ["infer", "replay"])
+@pytest.mark.parametrize("box", ["700,10,900,200", "0.1,0.2,0.6,0.9"])
+def test_a_box_off_the_image_or_in_shares_is_refused_and_keeps_earlier_results(tp2m, command, box):
+    tp2m(f"infer a.png {FOCAL}")
+    assert f"--box {box} covers next to none of the 640 x 480" in tp2m(f"{command} a.png {FOCAL} --box {box}", status=1)
+    assert read_results(Path("out"))
+
+
 def test_a_bad_photo_does_not_stop_a_folder_and_namesakes_do_not_clash(tp2m):
     write_photo(Path("a.jpg"), square_image(400))
     Path("0.jpg").write_text("text")

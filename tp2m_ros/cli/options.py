@@ -2,16 +2,18 @@
 
 import argparse
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tp2m_ros.config import PipelineConfig
+from tp2m_ros.errors import InputError
 from tp2m_ros.settings import Setting, Settings
 
 if TYPE_CHECKING:
+    from tp2m_ros.geometry.camera import Camera
     from tp2m_ros.io.shot import GivenCamera
     from tp2m_ros.perception.objects import Detection
     from tp2m_ros.perception.pipeline import Pipeline
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 S = TypeVar("S", bound=Settings)
 
 DEFAULT_OUT = Path("out")
-BOX_WITHOUT_POSE = "A box gave no pose. If it is in the image, --min-score 0 shows the doubtful one."
+BOX_WITHOUT_POSE = "A box gave no pose. --min-score 0 shows the doubtful one."
 HOW_TO_CALIBRATE = "Give --camera FILE, or else --focal-px N or --fov-deg N: distances are then as good as that number."
 
 
@@ -101,6 +103,16 @@ def detections_from(args: argparse.Namespace) -> "list[Detection] | None":
     from tp2m_ros.perception.objects import Detection
 
     return [Detection(category, box) for category, box in args.box] if args.box else None
+
+
+def check_boxes(detections: "Sequence[Detection] | None", camera: "Camera") -> None:
+    """The pipeline passes over such a box, but one that was typed is a mistake."""
+    from tp2m_ros.perception.pipeline import clipped_box
+
+    for detection in detections or ():
+        if not clipped_box(detection, camera):
+            box, size = ",".join(f"{side:g}" for side in detection.box_xyxy), f"{camera.width} x {camera.height}"
+            raise InputError(f"--box {box} covers next to none of the {size} image. Give its corners in pixels.")
 
 
 def number_within(least: float, greatest: float, text: str) -> float:

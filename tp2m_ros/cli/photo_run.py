@@ -44,6 +44,7 @@ def run_photos(photos: Source, detections: Sequence[Detection] | None, args: arg
                     raise
                 _log.error("%s", error)
                 continue
+            options.check_boxes(detections, frame.camera)
             objects = named(pipeline()(frame.rgb, frame.camera, detections=detections, meshes=args.meshes))
             if len(objects) < len(detections or ()):
                 _log.warning(options.BOX_WITHOUT_POSE)

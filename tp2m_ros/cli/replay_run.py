@@ -49,9 +49,10 @@ def run_replay(source: Source, inputs: InputConfig, args: argparse.Namespace) ->
     first = next(frames, None)
     if first is None:
         raise InputError(f"No frame of {args.recording} could be used.")
+    boxes = options.detections_from(args)
+    options.check_boxes(boxes, first[1].camera)
     pipeline = options.pipeline_from(args)
     categories = label_categories(pipeline.categories.values(), inputs.categories_by_label())
-    boxes = options.detections_from(args)
     own_detector = not (args.box or args.detections_topic)
     used = 0
     names: set[str] = set()

@@ -133,9 +133,7 @@ class Pipeline:
         refuse_unknown({d.category for d in detections if d.category is not None}, self.categories, "category")
         usable = []
         for detection in detections:
-            limits = [camera.width, camera.height] * 2
-            box = [min(max(side, 0), limit) for side, limit in zip(_checked_box(detection), limits, strict=True)]
-            if min(box[2] - box[0], box[3] - box[1]) >= SMALLEST_SIDE_PIXELS:
+            if box := clipped_box(detection, camera):
                 usable.append((detection, box))
             else:
                 logger.warning(
@@ -143,6 +141,13 @@ class Pipeline:
                 )
         best = sorted(range(len(usable)), key=lambda index: -usable[index][0].score)[: self.config.max_objects]
         return [usable[index] for index in sorted(best)]
+
+
+def clipped_box(detection: Detection, camera: Camera) -> list[float] | None:
+    """The part of its box that is in the image, or None if that is next to nothing."""
+    limits = [camera.width, camera.height] * 2
+    box = [min(max(side, 0), limit) for side, limit in zip(_checked_box(detection), limits, strict=True)]
+    return box if min(box[2] - box[0], box[3] - box[1]) >= SMALLEST_SIDE_PIXELS else None
 
 
 def _checked_box(detection: Detection) -> list[float]:
