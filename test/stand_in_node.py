@@ -3,6 +3,8 @@
 import os
 import sys
 import time
+import weakref
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -19,10 +21,14 @@ from tp2m_ros.nodes.process import run
 
 
 class StandInPipeline(SimulatedStages):
-    """STAND_IN_FRAME_S and STAND_IN_BUILD_S make it slow."""
+    """STAND_IN_FRAME_S and STAND_IN_BUILD_S make it slow, and STAND_IN_DEAF_S gives it a start that swallows errors."""
 
     def __init__(self, **settings):
         super().__init__([thing("chair", 0, 0)], noise=0)
+        print("starting", flush=True)
+        with suppress(BaseException):
+            time.sleep(float(os.environ.get("STAND_IN_DEAF_S", 0)))
+        weakref.finalize(self, print, "let go", flush=True)
         self.config = PipelineConfig(**settings)
         self.backend = choose_backend(self.config.backend)
         self.categories = shipped_categories()

@@ -351,9 +351,14 @@ def test_doctor_names_each_fault(tp2m, monkeypatch):
 
 @pytest.mark.parametrize(
     ("environment", "advised"),
-    [({}, True), ({"RMW_IMPLEMENTATION": "rmw_zenoh_cpp"}, False), ({"FASTDDS_DEFAULT_PROFILES_FILE": "own"}, False)],
+    [
+        ({}, True),
+        ({"FASTRTPS_DEFAULT_PROFILES_FILE": "missing.xml"}, True),
+        ({"FASTDDS_DEFAULT_PROFILES_FILE": __file__}, False),
+        ({"RMW_IMPLEMENTATION": "rmw_zenoh_cpp"}, False),
+    ],
 )
-def test_doctor_offers_the_profile_only_for_an_untouched_fast_dds(monkeypatch, environment, advised):
+def test_doctor_offers_the_profile_only_for_a_fast_dds_that_has_none(monkeypatch, environment, advised):
     monkeypatch.setattr(doctor.os, "environ", environment)
     assert ["fastdds.xml" in finding.fix for finding in doctor._transport()] == [True] * advised
 

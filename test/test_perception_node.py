@@ -260,6 +260,14 @@ def test_a_slow_node_takes_the_newest_image_and_says_so(rig):
     assert len(objects) <= 3
 
 
+@pytest.mark.parametrize("start_s", ["1", "1000"])
+def test_ctrl_c_is_not_lost_while_it_starts(rig, start_s):
+    node = rig.start(STAND_IN, env={"STAND_IN_DEAF_S": start_s})
+    rig.until(lambda: "starting" in node.log)
+    assert node.interrupt() == 0
+    assert "Traceback" not in node.log
+
+
 def test_ctrl_c_ends_it_while_engines_build(rig):
     node = rig.start(STAND_IN, env={"STAND_IN_BUILD_S": "1000"})
     reported(rig, "engines", "Engines are loading")
@@ -305,7 +313,7 @@ def test_two_cameras_do_not_share_frames(rig):
 
 
 def test_a_manager_drives_the_lifecycle_and_parameters_are_checked(rig):
-    rig.start(STAND_IN, autostart=False)
+    node = rig.start(STAND_IN, autostart=False)
     objects, camera = listen_for_objects(rig), FakeCamera(rig)
     wireframes = rig.listen("/perception_node/wireframes", MarkerArray)
 
@@ -344,6 +352,7 @@ def test_a_manager_drives_the_lifecycle_and_parameters_are_checked(rig):
     assert change("deactivate")
     rig.until(lambda: markers(wireframes, Marker.DELETE) and not camera.images.get_subscription_count())
     assert change("cleanup") and rig.set_parameter("frame_prefix", "new_").successful
+    assert node.log.count("let go") == node.log.count("starting") == 1
     assert change("configure") and change("activate")
     assert next_chair(rig, objects, camera).detections[0].id == "new_chair_0"
 

@@ -142,9 +142,10 @@ def _transport() -> Iterator[Finding]:
     from tp2m_ros.paths import FAST_DDS_PROFILE, FAST_DDS_PROFILE_VARIABLE
 
     on_fast_dds = "fastrtps" in (os.environ.get("RMW_IMPLEMENTATION") or "rmw_fastrtps_cpp")
-    configured = any(name.startswith(("FASTRTPS_", "FASTDDS_")) for name in os.environ)
-    if on_fast_dds and not configured:
-        fix = f"export {FAST_DDS_PROFILE_VARIABLE}={shlex.quote(str(FAST_DDS_PROFILE))} for the camera and the node"
+    profiles = (os.environ.get(name, "") for name in (FAST_DDS_PROFILE_VARIABLE, "FASTDDS_DEFAULT_PROFILES_FILE"))
+    if on_fast_dds and not any(Path(profile).is_file() for profile in profiles):
+        export = f"export {FAST_DDS_PROFILE_VARIABLE}={shlex.quote(str(FAST_DDS_PROFILE))}"
+        fix = f"Give /dev/shm 256 MB, and for the camera and the node: {export}"
         yield Finding("note", "transport", "With Fast DDS's defaults, large images come late or not at all.", fix)
 
 

@@ -139,7 +139,7 @@ def _block(focal: float, camera: Camera) -> int:
 
 
 class _Window(NamedTuple):
-    """A part of the image, in blocks counted from the image's corner, so that sharing one changes no crop."""
+    """A part of the image, in blocks counted from the image's corner, so that sharing one changes only rounding."""
 
     left: int
     top: int

@@ -1,5 +1,6 @@
 """What the perception and detector nodes share: a lifecycle, an image topic, a worker thread and diagnostics."""
 
+import gc
 import threading
 import time
 import traceback
@@ -193,6 +194,7 @@ class ImageNode(LifecycleNode, ABC):
             self._worker.join()
             self._worker, self.ready, self.backend = None, False, ""
             self.unload()
+            gc.collect()  # The engines are held by cycles, and would pile up with each new configuration.
         self.settings.locked = False
         return TransitionCallbackReturn.SUCCESS
 

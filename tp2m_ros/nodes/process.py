@@ -19,14 +19,14 @@ from tp2m_ros.heap import reuse_image_memory
 from tp2m_ros.nodes.health import LOG_PERIOD_S
 
 SPIN_S = 0.1
+START_WAIT_S = 3  # after a stop signal, for a start that may be a long download
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def run(make_node: Callable[[], Any]) -> int:
     """Run a node that has `start()`, `finish()` and `exit_status`, until a signal comes or it sets that status."""
     reuse_image_memory()
-    for number in STOP_SIGNALS:
-        signal.signal(number, signal.default_int_handler)
+    stop = _Stop()
     try:
         # rclpy's own handlers would close the context under the worker's thread.
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
@@ -40,9 +40,8 @@ def run(make_node: Callable[[], Any]) -> int:
     except (Tp2mError, OSError) as error:
         get_logger("tp2m_ros").error(f"Cannot start: {error}")
         return 1
-    except KeyboardInterrupt:
-        return 0
-    _spin(node)
+    stop.start_is_over()
+    _spin(node, stop)
     node.finish()
     node.destroy_node()
     rclpy.shutdown()
@@ -51,13 +50,28 @@ def run(make_node: Callable[[], Any]) -> int:
     os._exit(node.exit_status or 0)
 
 
-def _spin(node: Any) -> None:
-    signals: list[int] = []
-    for number in STOP_SIGNALS:
-        signal.signal(number, lambda received, _: signals.append(received))
+class _Stop:
+    """Notes a stop signal. An exception would be swallowed by an import, or be taken for a backend's failure."""
+
+    def __init__(self) -> None:
+        self.asked = False
+        signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
+        for number in STOP_SIGNALS:
+            signal.signal(number, self._note)
+
+    def start_is_over(self) -> None:
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
+
+    def _note(self, *_: object) -> None:
+        if not self.asked:
+            signal.alarm(START_WAIT_S)
+        self.asked = True
+
+
+def _spin(node: Any, stop: _Stop) -> None:
     executor = SingleThreadedExecutor()
     executor.add_node(node)
-    while not signals and node.exit_status is None:
+    while not stop.asked and node.exit_status is None:
         try:
             executor.spin_once(SPIN_S)
         except Exception as error:  # rclpy raises for a lifecycle transition that the state forbids, for one.
