@@ -27,7 +27,7 @@ SPIN_S = 0.005
 
 
 class TimedCamera(Node):
-    """Reads the outputs as bytes, so that decoding takes none of the node's processor time."""
+    """Takes the outputs as bytes and decodes them between frames, to take none of the node's processor time."""
 
     def __init__(self, scene: Any) -> None:
         super().__init__("timed_camera")
@@ -57,7 +57,6 @@ class TimedCamera(Node):
         self._spin_until(lambda: all(publisher.get_subscription_count() for publisher in self._inputs.values()))
         for number in count(1):
             print(json.dumps(self._exchange(round(number * self._period_s * messages.NANOSECONDS))), flush=True)
-            self._pause()
 
     def _exchange(self, stamp_ns: int) -> dict[str, object]:
         header = messages.header(stamp_ns, "camera")
@@ -72,6 +71,7 @@ class TimedCamera(Node):
             boxes = messages.detection2d_array(header, self._detections)
             self._inputs["detections"].publish(serialize("vision_msgs/msg/Detection2DArray", boxes))
         received, data = self._spin_until(lambda: self._answer)
+        self._pause()
         self._names = [each.id for each in deserialize_message(data, Detection3DArray).detections]
         return {"ms": 1000 * (received - sent), "found": len(self._names), "settled": settled}
 
