@@ -11,7 +11,7 @@ from tp2m_ros.config import PipelineConfig
 from tp2m_ros.errors import Tp2mError
 from tp2m_ros.evaluation.timing import figures as names
 from tp2m_ros.evaluation.timing.children import Child, started
-from tp2m_ros.evaluation.timing.figures import Figure, Memory, MemoryGauge, Run, sample
+from tp2m_ros.evaluation.timing.figures import Figure, Memory, MemoryGauge, Run, more_starts, sample
 from tp2m_ros.evaluation.timing.scene import HEADLINE, RESOLUTIONS, Case
 from tp2m_ros.io.images import write_photo
 
@@ -36,6 +36,16 @@ def build_engines(config: PipelineConfig, cases: Sequence[Case]) -> None:
 
 def time_command_line(config: PipelineConfig, case: Case, seconds: float) -> Iterator[Figure]:
     """`tp2m infer` on copies of one photo, with as many of the detector's best boxes as the case has objects."""
+    first, runs, memory = _infer(config, case, seconds)
+    yield Figure.of(names.COMMAND_LINE, names.PHOTO, case, runs, memory)
+    if case == HEADLINE:
+        starts = [first, *(_infer(config, case, 0)[0] for _ in range(more_starts(seconds)))]
+        yield Figure.of(names.COMMAND_LINE, names.START, case, starts, Memory())
+        yield Figure.of(names.COMMAND_LINE, names.HELP, case, sample(_helps(), 0), Memory())
+
+
+def _infer(config: PipelineConfig, case: Case, seconds: float) -> tuple[Run, list[Run], Memory]:
+    """The time from the command's start to its first report, the photos that follow, and its memory."""
     frame, _ = case.scene()
     with TemporaryDirectory() as temporary:
         photos = Path(temporary, "photos")
@@ -48,12 +58,7 @@ def time_command_line(config: PipelineConfig, case: Case, seconds: float) -> Ite
         with started(TP2M, arguments) as command:
             reports = _photo_reports(command, began)
             first = next(reports)
-            runs = sample(reports, seconds)
-            memory = gauge.read(command.process_id)
-    yield Figure.of(names.COMMAND_LINE, names.PHOTO, case, runs, memory)
-    if case == HEADLINE:
-        yield Figure.of(names.COMMAND_LINE, names.START, case, [first], Memory())
-        yield Figure.of(names.COMMAND_LINE, names.HELP, case, sample(_helps(), 0), Memory())
+            return first, sample(reports, seconds), gauge.read(command.process_id)
 
 
 def _options(config: PipelineConfig) -> list[str]:

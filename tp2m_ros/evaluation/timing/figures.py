@@ -93,6 +93,11 @@ def sample(runs: Iterator[Run], seconds: float) -> list[Run]:
     return taken
 
 
+def more_starts(seconds: float) -> int:
+    """How often to start a process again, only to time that."""
+    return FEWEST_RUNS - 1 if seconds else 0
+
+
 class MemoryGauge:
     """Make it before the process loads anything. In a container, the driver tells only what the whole GPU holds."""
 

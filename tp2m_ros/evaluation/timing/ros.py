@@ -17,7 +17,7 @@ from tp2m_ros.errors import Tp2mError
 from tp2m_ros.evaluation.timing import figures as names
 from tp2m_ros.evaluation.timing.children import Child, started
 from tp2m_ros.evaluation.timing.command import engine_settings
-from tp2m_ros.evaluation.timing.figures import Figure, Memory, MemoryGauge, Run, sample
+from tp2m_ros.evaluation.timing.figures import Figure, Memory, MemoryGauge, Run, more_starts, sample
 from tp2m_ros.evaluation.timing.scene import FRAME_PERIOD_S, HEADLINE, Case
 from tp2m_ros.paths import FAST_DDS_PROFILE, FAST_DDS_PROFILE_VARIABLE
 
@@ -53,7 +53,8 @@ def time_ros(config: PipelineConfig, case: Case, seconds: float) -> Iterator[Fig
         first, runs, memory = _session(config, case, seconds, task)
         yield Figure.of(names.ROS, task, case, runs, memory)
         if task == names.FRAME:
-            yield Figure.of(names.ROS, names.START, case, [first], Memory())
+            starts = [first, *(_session(config, case, 0, task)[0] for _ in range(more_starts(seconds)))]
+            yield Figure.of(names.ROS, names.START, case, starts, Memory())
 
 
 def _session(config: PipelineConfig, case: Case, seconds: float, task: str) -> tuple[Run, list[Run], Memory]:
