@@ -33,6 +33,7 @@ class StandInPipeline(SimulatedStages):
         self.backend = choose_backend(self.config.backend)
         self.categories = shipped_categories()
         self.model = SimpleNamespace(categories=self.categories.values())
+        self.reconstructor = SimpleNamespace(prepare=lambda steps: None)
 
     def warm_up(self, detector, meshes):
         time.sleep(float(os.environ.get("STAND_IN_BUILD_S", 0)))

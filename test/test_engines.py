@@ -168,6 +168,14 @@ def test_an_engine_outlives_its_cache(engine, cache):
     np.testing.assert_array_equal(loaded(*toy_inputs(3))[1], expected)
 
 
+def test_threads_that_want_new_engines_at_once_build_each_once(caplog):
+    graphs = [toy_graph(name=name) for name in ("one", "other", "one")]
+    with caplog.at_level(logging.INFO), ThreadPoolExecutor(len(graphs)) as pool:
+        engines = list(pool.map(lambda graph: load_engine(graph, "onnxruntime"), graphs))
+    assert [engine.graph.name for engine in engines] == ["one", "other", "one"]
+    assert [message.split()[0] for message in caplog.messages if "engine" in message] == ["Building", "Built"] * 2
+
+
 def test_a_truncated_model_is_rebuilt(cache):
     expected = load_engine(toy_graph(), "onnxruntime")(*toy_inputs(1))
     (file,) = cache.glob("engines/toy-onnxruntime-*/model.onnx")

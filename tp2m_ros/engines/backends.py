@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
@@ -32,7 +32,7 @@ BACKENDS = tuple(name for name in ENGINE_CLASSES if name != "openvino" or find_s
 GPU_BACKENDS = ("tensorrt", "cuda")
 
 logger = logging.getLogger(__name__)
-# Neither torch's exporter nor a CUDA graph's capture can run beside another.
+# Neither torch's exporter nor a CUDA graph's capture can run beside another. A CPU's cached engines may load at once.
 _loading = threading.Lock()
 
 
@@ -97,13 +97,18 @@ def _load(graph: Graph, backend: str) -> Engine:
         kind = resolve_name(ENGINE_CLASSES[backend])
         if not issubclass(kind, CompiledEngine):
             return kind(graph)
-
-        def load(folder: Path) -> Engine:
-            with _as_backend_error():
-                return kind(graph, folder)
-
         identity = {"network": graph.fingerprint, "signature": _signature(graph), **kind.environment()}
-        return cached(f"{graph.name}-{backend}", identity, lambda folder: _build(kind, graph, folder), load)
+
+    def build(folder: Path) -> Engine:
+        with _loading:
+            return _build(kind, graph, folder)
+
+    def load(folder: Path) -> Engine:
+        with _loading if backend in GPU_BACKENDS else nullcontext(), _as_backend_error():
+            return kind(graph, folder)
+
+    with _as_backend_error():
+        return cached(f"{graph.name}-{backend}", identity, build, load)
 
 
 def _signature(graph: Graph) -> str:

@@ -133,6 +133,7 @@ def _core() -> Any:
     return _openvino().Core()
 
 
+@cache
 def _openvino() -> Any:
     modules: dict[str, Any] = sys.modules
     # None makes that one import fail, which openvino allows for.

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -15,6 +16,7 @@ from vision_msgs.msg import Detection2DArray
 
 from tp2m_ros.categories import with_sizes
 from tp2m_ros.config import NODE_SETTINGS, InputConfig, NodeConfig, OutputConfig, PipelineConfig, TrackerConfig
+from tp2m_ros.engines.backends import GPU_BACKENDS
 from tp2m_ros.errors import InputError
 from tp2m_ros.io import messages
 from tp2m_ros.io.images import depth_from_message, rgb_from_message
@@ -63,7 +65,14 @@ class PerceptionNode(ImageNode):
         self.outputs = Outputs(self, self._frame_prefix(), self.surviving)
 
     def warm_up(self) -> None:
-        self.pipeline.warm_up(detector=not self.settings[InputConfig].use_detections, meshes=True)
+        pipeline, detector = self.pipeline, not self.settings[InputConfig].use_detections
+        # The mesh engine takes as long to load as all the rest. A GPU's engines can only load in turn.
+        if self.backend not in GPU_BACKENDS:
+            with ThreadPoolExecutor(1) as beside:
+                mesh_engine = beside.submit(pipeline.reconstructor.prepare, pipeline.config.lss_steps)
+                pipeline.warm_up(detector, meshes=False)
+                mesh_engine.result()
+        pipeline.warm_up(detector, meshes=True)
 
     def unload(self) -> None:
         self.tracker.close()

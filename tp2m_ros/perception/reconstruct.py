@@ -33,13 +33,17 @@ class Reconstructor:
         self._faces = topology(model.mesh_spec.stages[-1].level).faces.astype(np.int32)
         self._faces.flags.writeable = False
 
-    def __call__(self, frame: Frame, match: Match, paddings: Sequence[float] | Array) -> Mesh:
-        """In canonical space, by a search over these paddings. Each number of them has an engine of its own."""
-        if (steps := len(paddings)) not in self._engines:
+    def prepare(self, steps: int) -> Engine:
+        """Each number of paddings has an engine of its own."""
+        if steps not in self._engines:
             self._engines[steps] = load_engine(self._model.mesh_graph(steps), self._backend)
+        return self._engines[steps]
+
+    def __call__(self, frame: Frame, match: Match, paddings: Sequence[float] | Array) -> Mesh:
+        """In canonical space, by a search over these paddings."""
         images, projections = padded_crops(frame, match, paddings)
         inputs = images, projections, match.extents, self._model.one_hot([match.category])[0], *mask_inputs(match)
-        (vertices,) = self._engines[steps](*(each[None] for each in inputs))
+        (vertices,) = self.prepare(len(paddings))(*(each[None] for each in inputs))
         return held_to_box(Mesh(vertices[0], self._faces), match.extents)
 
 
