@@ -23,7 +23,7 @@ MODEL_FILE = "model.blob"
 # Importing openvino imports this converter if it can, and the converter reports each import to Intel.
 REPORTING_MODULE = "openvino.tools.ovc"
 
-# Two rows on half the cores each finish sooner than one after the other on all. Its weights are then held twice.
+# Two rows on half the cores each finish sooner than one after the other on all. The weights are then held twice.
 STREAMS = 2
 
 BFLOAT16, INT8 = "bfloat16", "int8"

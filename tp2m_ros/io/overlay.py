@@ -85,7 +85,7 @@ class _Canvas:
             faces = faces[near_image[faces].all(axis=1)]
         if not len(faces):
             return
-        drawn = pixels.T.compress(near_image, axis=1)
+        drawn = pixels.T.compress(near_image, axis=1)  # numpy reduces two long rows far sooner than many short ones
         first = np.clip(np.floor(drawn.min(axis=1)), 0, self._size).astype(int)
         end = np.clip(np.ceil(drawn.max(axis=1)) + 1, 0, self._size).astype(int)
         width, height = end - first

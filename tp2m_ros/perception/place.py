@@ -129,7 +129,7 @@ def _from_depth(match: Match, frame: Frame, prior: _Scale) -> _Scale | None:
 
 
 def _middle(ordered: Array) -> float:
-    """The median of sorted values."""
+    """The median of sorted values, without the checks that take most of `np.median`'s time on so few."""
     return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
 
 
